@@ -1,0 +1,6 @@
+//! Call graphs for object-oriented programs, as least fixed points of Datalog rules.
+
+mod error;
+pub mod program;
+
+pub use error::{Error, Result};

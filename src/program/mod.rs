@@ -1,0 +1,78 @@
+//! What a front end gives to the analyses: a class hierarchy, and bodies on request.
+//!
+//! Every answer depends on the input alone, never on what was asked before, so that a fixed point
+//! does not depend on the order of evaluation. Ids may: nothing that is printed may follow their
+//! order, unless [`Program::sort_methods`] says so.
+
+mod body;
+pub(crate) mod ids;
+
+pub use body::{Body, Call, CallKind, Gap, GapKind, Origin, Place, Statement, Target};
+pub use ids::{Class, Field, Global, Local, Method, Selector, Topic};
+
+use crate::Result;
+
+/// A class's place in the hierarchy.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct ClassFacts {
+    /// The class that it inherits methods from. An interface's parent is the root class.
+    pub parent: Option<Class>,
+    /// Its other direct supertypes.
+    pub interfaces: Box<[Class]>,
+    /// Whether CHA takes it for a receiver even if no reachable code allocates it.
+    pub concrete: bool,
+    /// Whether its instances are closures, whose fields are the variables that they capture.
+    pub closure: bool,
+}
+
+/// Whose method it is, which decides where reports show it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Role {
+    /// It is in the input.
+    Application,
+    /// It is in a dependency or the JDK.
+    Library,
+    /// The front end made it up to model something. Graphs leave it out, and credit its calls to
+    /// the sites that call it; what a hidden entry point calls is an entry point.
+    Hidden,
+}
+
+/// A whole program. Ids of each kind are small and dense, since they index tables.
+pub trait Program: Sync {
+    /// The program's name in reports.
+    fn name(&self) -> &str;
+
+    /// Every class, indexed by [`Class`]. The hierarchy has no cycle and never grows.
+    fn classes(&self) -> &[ClassFacts];
+
+    /// The methods at which execution starts. Nobody passes them arguments.
+    fn entries(&self) -> &[Method];
+
+    /// Every method that the input declares, reachable or not.
+    fn methods(&self) -> Vec<Method>;
+
+    /// The method that `class` itself supplies for `selector`: one that it declares or, if no
+    /// ancestor class declares one, the default method that it takes from its interfaces.
+    /// `None` sends the search on to the parent.
+    fn defines(&self, class: Class, selector: Selector) -> Option<Method>;
+
+    /// Writes the body of `method` into `body`, which is empty.
+    fn lower(&self, method: Method, body: &mut Body) -> Result<()>;
+
+    /// Whose method it is.
+    fn role(&self, method: Method) -> Role;
+
+    /// The method's name in reports: `Shape.draw`, or `pkg/Class.name:(descriptor)result`.
+    fn method_name(&self, method: Method) -> String;
+
+    /// The class's name in reports.
+    fn class_name(&self, class: Class) -> String;
+
+    /// The selector's name in reports: `draw`, or `name:(descriptor)result`.
+    fn selector_name(&self, selector: Selector) -> String;
+
+    /// Puts methods in the order in which reports list them.
+    fn sort_methods(&self, methods: &mut [Method]) {
+        methods.sort_by_cached_key(|&method| self.method_name(method));
+    }
+}
