@@ -1,0 +1,92 @@
+//! Chooses one definition of each class, and reads the chosen ones.
+
+use rayon::prelude::*;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+
+use super::files::{ClassFile, Slot};
+use super::{Tier, limits};
+use crate::{Error, Result};
+
+const CLASS_MAGIC: &[u8] = b"\xCA\xFE\xBA\xBE";
+
+/// Reads the first definition of each class among `slots`, which are class files in search order.
+pub(super) fn load(slots: &[Slot], notes: &mut Vec<String>) -> Result<Vec<ClassFile>> {
+    // Going by paths first spares reading the classes that are hidden.
+    let mut first_tier = FxHashMap::with_capacity_and_hasher(slots.len(), FxBuildHasher);
+    let mut hidden_by_jdk = Vec::new();
+    let mut chosen = Vec::with_capacity(slots.len());
+    let mut total_size = 0;
+    for slot in slots {
+        let tier = slot.container.tier;
+        if !slot.container.loose {
+            if let Some(&first) = first_tier.get(&slot.class_name()) {
+                if (first, tier) == (Tier::Jdk, Tier::Application) {
+                    hidden_by_jdk.push(slot);
+                }
+                continue;
+            }
+            first_tier.insert(slot.class_name(), tier);
+        }
+        limits::check(slot.location(), "its size", slot.entry().size, limits::CLASS_SIZE)?;
+        total_size += slot.entry().size;
+        limits::check(&slot.container.location, "the size of all classes", total_size, limits::TOTAL_SIZE)?;
+        chosen.push(slot);
+    }
+
+    // Collected in two steps, so that the error is the first in search order on every run.
+    let classes: Vec<_> = chosen.into_par_iter().with_min_len(64).map(read).collect();
+    let mut classes = classes.into_iter().collect::<Result<Vec<_>>>()?;
+    if classes.iter().any(|class| class.declared_name.is_some() || class.slot.container.loose) {
+        settle_declared_names(&mut classes, notes);
+    }
+
+    if classes.iter().all(|class| class.tier != Tier::Application) {
+        // The input is a copy of a part of the JDK, so that part is what the user asks about.
+        let names: FxHashSet<_> = hidden_by_jdk.iter().filter_map(|slot| slot.class_name()).collect();
+        classes
+            .iter_mut()
+            .filter(|class| names.contains(class.name()))
+            .for_each(|class| class.tier = Tier::Application);
+    }
+    if let Some(example) = hidden_by_jdk.first() {
+        let count = hidden_by_jdk.len();
+        notes.push(format!("input classes hidden by the JDK's own: {count}, such as {}", example.location()));
+    }
+    Ok(classes)
+}
+
+fn read(slot: &Slot) -> Result<ClassFile> {
+    let (bytes, tier) = (slot.read()?, slot.container.tier);
+    let mut declared_name = None;
+    // The JDK's paths are right, and most of its classes are never looked at.
+    if tier != Tier::Jdk {
+        let name = name_in(&bytes).map_err(|cause| Error::file(slot.location(), cause))?;
+        declared_name = (Some(name.as_str()) != slot.class_name()).then(|| name.into());
+    }
+    Ok(ClassFile { slot: slot.clone(), declared_name, bytes, tier })
+}
+
+fn name_in(bytes: &[u8]) -> Result<String, String> {
+    if bytes.is_empty() {
+        return Err("the file is empty".into());
+    }
+    if !bytes.starts_with(CLASS_MAGIC) {
+        return Err("not a class file: it does not start with 0xCAFEBABE".into());
+    }
+    noak::reader::Class::new(bytes)
+        .and_then(|class| Ok(class.pool().retrieve(class.this_class())?.name.display().to_string()))
+        .map_err(|error| format!("truncated or corrupt class file: {error}"))
+}
+
+/// The JVM's own loaders refuse a class whose path is not its name. It is kept as a last resort all the
+/// same: the user may have named a folder above the package root, or the program may load it by itself.
+fn settle_declared_names(classes: &mut Vec<ClassFile>, notes: &mut Vec<String>) {
+    let is_misplaced = |class: &ClassFile| class.declared_name.is_some() && !class.slot.container.loose;
+    classes.sort_by_key(is_misplaced);
+    let mut seen = FxHashSet::default();
+    classes.retain(|class| seen.insert(class.name().to_owned()));
+    if let [example, others @ ..] = &classes[classes.partition_point(|class| !is_misplaced(class))..] {
+        let (count, name, location) = (others.len() + 1, example.name(), example.location());
+        notes.push(format!("classes whose path is not their name: {count}, such as {name} at {location}"));
+    }
+}

@@ -1,0 +1,118 @@
+//! One file of a folder, archive or image, and how to get its bytes.
+
+use std::cell::RefCell;
+use std::fmt::Display;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use bytes::Bytes;
+use libdeflater::Decompressor;
+use memmap2::Mmap;
+
+use super::limits;
+use crate::{Error, Result};
+
+/// A file that has been listed but not read.
+#[derive(Debug)]
+pub(super) struct Entry {
+    /// Its path within its folder, archive or module, with `/` between the parts.
+    pub path: String,
+    /// How much of `path` is a folder such as `BOOT-INF/classes/`, which class loaders leave out.
+    pub prefix: usize,
+    /// Its size once inflated.
+    pub size: u64,
+    pub content: Content,
+}
+
+/// Where the bytes of an entry are.
+#[derive(Debug)]
+pub(super) enum Content {
+    File(PathBuf),
+    Plain(Bytes),
+    Zlib(Bytes),
+    Zip { data: Bytes, method: rawzip::CompressionMethod, crc: u32 },
+}
+
+thread_local! {
+    static DECOMPRESSOR: RefCell<Decompressor> = RefCell::new(Decompressor::new());
+}
+
+impl Entry {
+    pub fn new(path: String, size: u64, content: Content) -> Self {
+        Self { path, prefix: 0, size, content }
+    }
+
+    /// The name by which a class loader finds it.
+    pub fn name(&self) -> &str {
+        &self.path[self.prefix..]
+    }
+
+    /// Hides `folder` from the front of the name, if it is there.
+    pub fn enter(&mut self, folder: &str) -> bool {
+        let inside = self.name().starts_with(folder);
+        if inside {
+            self.prefix += folder.len();
+        }
+        inside
+    }
+
+    /// How messages name it, given how they name its container.
+    pub fn location<'a>(&'a self, container: &'a str) -> impl Display + 'a {
+        std::fmt::from_fn(move |f| match &self.content {
+            Content::File(path) => path.display().fmt(f),
+            _ => write!(f, "{container}!/{}", self.path),
+        })
+    }
+
+    /// Its bytes, which are copied only if they are compressed or in a file of their own.
+    pub fn read(&self, container: &str) -> Result<Bytes> {
+        limits::check(self.location(container), "its size", self.size, limits::ENTRY_SIZE)?;
+        self.decode().map_err(|cause| Error::file(self.location(container), cause))
+    }
+
+    fn decode(&self) -> Result<Bytes, String> {
+        match &self.content {
+            Content::File(path) => fs::read(path).map(Bytes::from).map_err(|error| error.to_string()),
+            Content::Plain(data) => Ok(data.clone()),
+            Content::Zlib(data) => self.inflate(|decompressor, out| decompressor.zlib_decompress(data, out)),
+            Content::Zip { data, method, crc } => {
+                let bytes = match *method {
+                    rawzip::CompressionMethod::STORE => data.clone(),
+                    rawzip::CompressionMethod::DEFLATE => {
+                        self.inflate(|decompressor, out| decompressor.deflate_decompress(data, out))?
+                    }
+                    _ => return Err(format!("compressed with method {method}, but a jar is stored or deflated")),
+                };
+                if libdeflater::crc32(&bytes) != *crc {
+                    return Err("corrupt: its checksum is wrong".into());
+                }
+                Ok(bytes)
+            }
+        }
+    }
+
+    fn inflate(
+        &self,
+        decompress: impl FnOnce(&mut Decompressor, &mut [u8]) -> Result<usize, libdeflater::DecompressionError>,
+    ) -> Result<Bytes, String> {
+        let mut out = vec![0; self.size as usize];
+        match DECOMPRESSOR.with_borrow_mut(|decompressor| decompress(decompressor, &mut out)) {
+            Ok(size) if size == out.len() => Ok(out.into()),
+            _ => Err(format!("corrupt: it does not inflate to the stated {} bytes", self.size)),
+        }
+    }
+}
+
+/// Maps a file into memory.
+pub(super) fn map(path: &Path) -> Result<Bytes> {
+    let failed = |error| Error::file(path.display(), error);
+    let metadata = fs::metadata(path).map_err(failed)?;
+    if !metadata.is_file() {
+        // Opening a pipe would wait for a writer.
+        return Err(Error::file(path.display(), "not a regular file"));
+    }
+    limits::check(path.display(), "its size", metadata.len(), limits::ARCHIVE_SIZE)?;
+    let file = File::open(path).map_err(failed)?;
+    // SAFETY: the map is only read. Like the JVM, we rely on nobody rewriting a file while it is in use.
+    Ok(Bytes::from_owner(unsafe { Mmap::map(&file) }.map_err(failed)?))
+}

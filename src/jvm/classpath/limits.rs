@@ -1,0 +1,26 @@
+//! Bounds on what is read, far above real use, so that a hostile archive is refused before it fills memory.
+
+use std::fmt::Display;
+
+use crate::{Error, Result};
+
+const MIB: u64 = 1 << 20;
+
+/// The size of an archive on disk.
+pub(super) const ARCHIVE_SIZE: u64 = 4096 * MIB;
+/// The inflated size of one class file.
+pub(super) const CLASS_SIZE: u64 = 64 * MIB;
+/// The inflated size of one resource or nested archive.
+pub(super) const ENTRY_SIZE: u64 = 512 * MIB;
+/// The inflated size of all class files together, and of all nested archives together.
+pub(super) const TOTAL_SIZE: u64 = 2048 * MIB;
+/// How many archives may enclose an archive.
+pub(super) const NESTING: usize = 4;
+
+/// Refuses `file` if `what`, of `size` bytes, is past `limit`.
+pub(super) fn check(file: impl Display, what: &str, size: u64, limit: u64) -> Result<()> {
+    if size <= limit {
+        return Ok(());
+    }
+    Err(Error::file(file, format_args!("{what} is {} MiB, past the limit of {} MiB", size.div_ceil(MIB), limit / MIB)))
+}

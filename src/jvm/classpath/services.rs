@@ -1,0 +1,32 @@
+//! The providers that `ServiceLoader` can find.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::container::Container;
+use super::{Resource, internal_name};
+use crate::Result;
+
+/// Each service's providers: those that modules declare, then those in `META-INF/services`.
+pub(super) fn collect(containers: &[Arc<Container>], resources: &[Resource]) -> Result<BTreeMap<String, Vec<String>>> {
+    let modules = containers.iter().filter_map(|container| container.module.as_ref());
+    let mut pairs: Vec<_> = modules.flat_map(|module| module.provides.iter().cloned()).collect();
+    for resource in resources {
+        let Some(service) = resource.name().strip_prefix("META-INF/services/").filter(|name| !name.contains('/'))
+        else {
+            continue;
+        };
+        for line in String::from_utf8_lossy(&resource.bytes()?).split(['\n', '\r']) {
+            let provider = line.split_once('#').map_or(line, |(before_comment, _)| before_comment).trim();
+            if !provider.is_empty() {
+                pairs.push((internal_name(service), internal_name(provider)));
+            }
+        }
+    }
+    let mut seen = rustc_hash::FxHashSet::default();
+    let mut services: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for (service, provider) in pairs.iter().filter(|&pair| seen.insert(pair)) {
+        services.entry(service.clone()).or_default().push(provider.clone());
+    }
+    Ok(services)
+}

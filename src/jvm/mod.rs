@@ -1,0 +1,3 @@
+//! The front end for JVM programs.
+
+pub mod classpath;
