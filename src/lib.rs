@@ -2,6 +2,7 @@
 
 mod error;
 pub mod jvm;
+pub mod oo;
 pub mod program;
 
 pub use error::{Error, Result};

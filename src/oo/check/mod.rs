@@ -1,0 +1,181 @@
+//! Resolves names and checks types.
+//!
+//! Checking goes on after a mistake, with [`UNKNOWN`] for a type that could not be found. The
+//! program under construction is then thrown away.
+
+mod calls;
+mod declarations;
+mod functions;
+mod scope;
+mod statements;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::checked::{ClassKind, OoProgram, Op};
+use super::diagnostic::{Diagnostic, Diagnostics, closest};
+use super::syntax::symbol::Symbol;
+use super::syntax::tree::{Name, Tree};
+use super::types::{Members, UNKNOWN};
+use crate::program::{Class, Field, Method, Origin, Place, Program, Selector, Target};
+use scope::{Binding, Frame};
+
+/// Checks a program whose text starts at `start` of its file.
+pub fn check<'s>(name: &'s str, tree: &Tree<'s>, start: Origin) -> Result<OoProgram<'s>, Diagnostics> {
+    let program = OoProgram {
+        name,
+        spellings: tree.spellings.clone(),
+        ops: vec![Op::Skip; tree.statements.len()],
+        calls: Vec::with_capacity(tree.calls.len()),
+        locals: Vec::with_capacity(tree.statements.len() / 2 + tree.bodies.len()),
+        ..OoProgram::default()
+    };
+    let mut checker = Checker {
+        tree,
+        program,
+        errors: Diagnostics::default(),
+        meanings: vec![Meaning::default(); tree.spellings.len()],
+        fields: Members::default(),
+        varied: FxHashSet::default(),
+        signatures_below: FxHashMap::default(),
+        apply_selectors: FxHashMap::default(),
+        pointer_classes: FxHashMap::default(),
+        closure_names: FxHashSet::default(),
+        capture_count: 0,
+        frames: Vec::new(),
+        hidden: Vec::with_capacity(16),
+        start,
+        cursor: Origin { line: start.line, offset: 0 },
+    };
+    if checker.declarations().is_some() {
+        for (index, body) in tree.bodies.iter().enumerate() {
+            if !body.is_closure && !checker.errors.is_full() {
+                checker.top_level_body(Method::at(index));
+            }
+        }
+    }
+    if checker.errors.is_empty() { Ok(checker.program) } else { Err(checker.errors) }
+}
+
+/// What a symbol stands for, in each of the separate name spaces.
+#[derive(Debug, Clone, Copy, Default)]
+struct Meaning {
+    class: Option<Class>,
+    global: Option<Place>,
+    function: Option<Method>,
+    selector: Option<Selector>,
+    local: Option<Binding>,
+    is_label: bool,
+}
+
+struct Checker<'t, 's> {
+    tree: &'t Tree<'s>,
+    program: OoProgram<'s>,
+    errors: Diagnostics,
+    /// Indexed by [`Symbol`].
+    meanings: Vec<Meaning>,
+    /// Keyed by [`Symbol`].
+    fields: Members<Field>,
+    /// The selectors whose methods do not all have one signature.
+    varied: FxHashSet<Selector>,
+    signatures_below: FxHashMap<(Class, Selector), calls::Callees>,
+    apply_selectors: FxHashMap<usize, Selector>,
+    pointer_classes: FxHashMap<Target, Class>,
+    closure_names: FxHashSet<(Method, Symbol)>,
+    capture_count: usize,
+    /// The body being checked, after those around it.
+    frames: Vec<Frame>,
+    /// The bindings to restore when scopes end.
+    hidden: Vec<(Symbol, Option<Binding>)>,
+    start: Origin,
+    /// How far lines have been counted in the program's text.
+    cursor: Origin,
+}
+
+impl<'s> Checker<'_, 's> {
+    fn meaning(&mut self, symbol: Symbol) -> &mut Meaning {
+        &mut self.meanings[symbol.index()]
+    }
+
+    /// Where `name` stands in the file. Names must be asked for in textual order.
+    fn origin(&mut self, name: Name) -> Origin {
+        let passed = &self.tree.text.as_bytes()[self.cursor.offset as usize..name.at as usize];
+        let line = self.cursor.line + passed.iter().filter(|&&byte| byte == b'\n').count() as u32;
+        self.cursor = Origin { line, offset: name.at };
+        Origin { line, offset: self.start.offset + name.at }
+    }
+
+    fn class(&mut self, name: Name) -> Class {
+        self.meaning(name.symbol).class.unwrap_or_else(|| {
+            let declare = format!("declare it with `class {}`", self.tree.spell(name));
+            self.unknown("class", name, |meaning| meaning.class.is_some(), declare);
+            UNKNOWN
+        })
+    }
+
+    fn function(&mut self, name: Name) -> Option<Method> {
+        let function = self.meaning(name.symbol).function;
+        if function.is_none() {
+            let declare = format!("declare it with `func {} {{ }}`", self.tree.spell(name));
+            self.unknown("function", name, |meaning| meaning.function.is_some(), declare);
+        }
+        function
+    }
+
+    /// Requires a value of type `found`, written at `name`, to fit the type `wanted`.
+    fn expect_fit(&mut self, name: Name, found: Class, wanted: Class) {
+        if !self.program.hierarchy.fits(found, wanted) {
+            let is_downcast = self.program.hierarchy.fits(wanted, found);
+            let help = is_downcast.then(|| {
+                format!("declare the target as {}, or narrow the value with `as` or `case`", self.quote(found))
+            });
+            let message = format!("{} is not a subtype of {}", self.quote(found), self.quote(wanted));
+            self.error_with(name, message, help);
+        }
+    }
+
+    /// A type's name for a message.
+    fn quote(&self, class: Class) -> String {
+        let name = self.program.class_name(class);
+        match self.program.class_kinds[class.index()] {
+            ClassKind::BuiltIn(_) => format!("the built-in `{name}`"),
+            _ => format!("`{name}`"),
+        }
+    }
+
+    /// A written body's key for a message, even if its class is unknown.
+    fn key(&self, method: Method) -> String {
+        let body = &self.tree.bodies[method.index()];
+        let owner = body.owner.map(|owner| format!("{}.", self.tree.spell(owner)));
+        format!("`{}{}`", owner.unwrap_or_default(), self.tree.spell(body.name))
+    }
+
+    #[cold]
+    fn unknown(&mut self, what: &str, name: Name, is_candidate: impl Fn(&Meaning) -> bool, otherwise: String) {
+        let help = self.suggest(name, is_candidate).unwrap_or(otherwise);
+        self.error_with(name, format!("unknown {what} `{}`", self.tree.spell(name)), Some(help));
+    }
+
+    fn suggest(&self, name: Name, is_candidate: impl Fn(&Meaning) -> bool) -> Option<String> {
+        // The search is linear, so it stops with the errors.
+        if self.errors.is_full() {
+            return None;
+        }
+        let known = self.meanings.iter().zip(&self.tree.spellings).filter(|(meaning, _)| is_candidate(meaning));
+        closest(self.tree.spell(name), known.map(|(_, &spelling)| spelling))
+    }
+
+    #[cold]
+    fn duplicate(&mut self, what: &str, name: Name) {
+        self.error(name, format!("duplicate {what} `{}`", self.tree.spell(name)));
+    }
+
+    fn error(&mut self, name: Name, message: impl Into<String>) {
+        self.error_with(name, message, None::<String>);
+    }
+
+    #[cold]
+    fn error_with(&mut self, name: Name, message: impl Into<String>, help: Option<impl Into<String>>) {
+        let span = name.at..name.at + self.tree.spell(name).len() as u32;
+        self.errors.report(Diagnostic::new(span, message).help(help));
+    }
+}

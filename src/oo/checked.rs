@@ -1,0 +1,279 @@
+//! A checked program: the syntax tree with every name resolved.
+
+use super::syntax::symbol::Symbol;
+use super::syntax::tree::Span;
+use super::types::{Hierarchy, Members};
+use crate::Result;
+use crate::program::{Body, Class, ClassFacts, Field, Local, Method, Origin, Place, Program, Role, Selector, Target};
+
+/// One well-typed `.oo` program, which borrows its names from the [`Source`](super::Source).
+///
+/// Its [`Method`] ids follow the text: a body's id is the rank of its head.
+#[derive(Debug, Default)]
+pub struct OoProgram<'s> {
+    pub(super) name: &'s str,
+    pub(super) spellings: Vec<&'s str>,
+    pub(super) main: Option<Method>,
+
+    /// The declared types, then `Any` and `Fn` if needed, then the classes of function values.
+    pub(super) classes: Vec<ClassFacts>,
+    pub(super) class_kinds: Vec<ClassKind>,
+    pub(super) built_ins: Option<BuiltIns>,
+    pub(super) hierarchy: Hierarchy,
+    pub(super) selectors: Vec<SelectorKind>,
+    pub(super) class_methods: Members<Method>,
+    pub(super) default_methods: Members<Method>,
+    /// The owner and the type of each declared field. Captures are numbered after them.
+    pub(super) fields: Vec<(Class, Class)>,
+
+    /// The written bodies. The methods after them are `stubs`.
+    pub(super) bodies: Vec<BodyInfo>,
+    pub(super) stubs: Vec<Stub>,
+    pub(super) parameters: Vec<Class>,
+    pub(super) locals: Vec<Class>,
+    pub(super) captures: Vec<Capture>,
+    /// One for each statement of the syntax tree, laid out alike.
+    pub(super) ops: Vec<Op>,
+    /// In textual order.
+    pub(super) calls: Vec<CallSite>,
+    pub(super) arguments: Vec<Operand>,
+}
+
+/// A labelled call site.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Site<'s> {
+    /// Its label, unique in the program.
+    pub label: &'s str,
+    /// The body that it stands in.
+    pub method: Method,
+    /// Its index in that body's [`Body::calls`].
+    pub call: usize,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct BuiltIns {
+    pub any: Class,
+    pub function: Class,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum ClassKind {
+    Class(Symbol),
+    Interface(Symbol),
+    BuiltIn(Symbol),
+    /// Its instances answer `selector`, the one for their arity, by running `method`.
+    Function {
+        method: Method,
+        selector: Selector,
+    },
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) enum SelectorKind {
+    Named(Symbol),
+    /// A call through a value.
+    Apply {
+        arity: usize,
+    },
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) enum BodyKind {
+    Function,
+    Method { owner: Class },
+    Closure { outer: Method, captures: Span },
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct BodyInfo {
+    pub kind: BodyKind,
+    pub name: Symbol,
+    pub parameters: Span,
+    pub result: Option<Class>,
+    /// The receiver or the closure itself, unless this is a function; the parameters; the rest.
+    pub locals: Span,
+    pub ops: Span,
+}
+
+/// What a function pointer or a member pointer runs.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Stub {
+    pub class: Class,
+    pub target: Target,
+    /// The target's parameters, without a receiver.
+    pub parameters: Span,
+    /// Where the pointer is first taken.
+    pub origin: Origin,
+}
+
+/// A local that a closure copies from the body around it.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Capture {
+    pub outer: Local,
+    pub inner: Local,
+}
+
+/// A variable, or `None` for `null`.
+pub(super) type Operand = Option<Place>;
+
+/// A statement. `end` is the index after its own block, and `after` is the `end` of its `Choose` or `Case`.
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Op {
+    Skip,
+    New { to: Place, class: Class, origin: Origin },
+    Copy { to: Place, from: Operand },
+    Cast { to: Place, from: Operand, class: Class },
+    Load { to: Place, base: Place, field: Field },
+    Store { base: Place, field: Field, from: Operand },
+    Closure { to: Place, class: Class, method: Method, origin: Origin },
+    Call { site: u32 },
+    Return { value: Operand },
+    Choose { end: u32 },
+    Branch { end: u32, after: u32 },
+    Case { subject: Operand, end: u32 },
+    Arm { to: Local, subject: Operand, end: u32, after: u32 },
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct CallSite {
+    pub label: Option<Symbol>,
+    pub caller: Method,
+    /// Its rank among the caller's calls.
+    pub index: u32,
+    pub target: Target,
+    pub receiver: Option<Place>,
+    pub arguments: Span,
+    pub result: Option<Place>,
+    pub origin: Origin,
+}
+
+impl<'s> OoProgram<'s> {
+    /// Every labelled site in textual order, whether its body is reachable or not.
+    pub fn sites(&self) -> impl Iterator<Item = Site<'s>> + '_ {
+        self.calls.iter().filter_map(|site| {
+            Some(Site { label: self.spell(site.label?), method: site.caller, call: site.index as usize })
+        })
+    }
+
+    pub(super) fn spell(&self, symbol: Symbol) -> &'s str {
+        self.spellings[symbol.index()]
+    }
+
+    /// The method that `class` declares or inherits for `selector`.
+    pub(super) fn lookup(&self, class: Class, selector: Selector) -> Option<Method> {
+        if let ClassKind::Function { method, selector: answered } = self.class_kinds[class.index()] {
+            return (selector == answered).then_some(method);
+        }
+        let position = self.hierarchy.position(class);
+        self.class_methods.find(selector.0, position).or_else(|| self.default_methods.find(selector.0, position))
+    }
+
+    pub(super) fn is_interface(&self, class: Class) -> bool {
+        matches!(self.class_kinds[class.index()], ClassKind::Interface(_))
+    }
+
+    pub(super) fn is_through_value(&self, target: Target) -> bool {
+        matches!(target, Target::Virtual { selector, .. }
+            if matches!(self.selectors[selector.index()], SelectorKind::Apply { .. }))
+    }
+
+    pub(super) fn stub(&self, method: Method) -> Option<&Stub> {
+        self.stubs.get(method.index().checked_sub(self.bodies.len())?)
+    }
+
+    /// The types of a written body's parameters and result.
+    pub(super) fn signature(&self, method: Method) -> (&[Class], Option<Class>) {
+        let body = &self.bodies[method.index()];
+        (&self.parameters[body.parameters.range()], body.result)
+    }
+
+    /// What a closure captures, each with the field that holds it.
+    pub(super) fn captures_of(&self, method: Method) -> impl Iterator<Item = (Field, Capture)> + '_ {
+        let captures = match self.bodies[method.index()].kind {
+            BodyKind::Closure { captures, .. } => captures,
+            _ => Span::default(),
+        };
+        captures.range().map(|index| (Field::at(self.fields.len() + index), self.captures[index]))
+    }
+
+    pub(super) fn built_ins(&self) -> BuiltIns {
+        self.built_ins.expect("the lexer flags every program that can make or call a function value")
+    }
+}
+
+impl Program for OoProgram<'_> {
+    fn name(&self) -> &str {
+        self.name
+    }
+
+    fn classes(&self) -> &[ClassFacts] {
+        &self.classes
+    }
+
+    fn entries(&self) -> &[Method] {
+        self.main.as_slice()
+    }
+
+    fn methods(&self) -> Vec<Method> {
+        (0..self.bodies.len()).map(Method::at).collect()
+    }
+
+    fn defines(&self, class: Class, selector: Selector) -> Option<Method> {
+        let method = self.lookup(class, selector)?;
+        match self.bodies.get(method.index()).map(|body| body.kind) {
+            Some(BodyKind::Method { owner }) if owner != class => {
+                let inherited = || self.classes[class.index()].parent.and_then(|parent| self.lookup(parent, selector));
+                (self.is_interface(owner) && inherited() != Some(method)).then_some(method)
+            }
+            _ => Some(method),
+        }
+    }
+
+    fn lower(&self, method: Method, body: &mut Body) -> Result<()> {
+        super::lower::lower(self, method, body);
+        Ok(())
+    }
+
+    fn role(&self, method: Method) -> Role {
+        if method.index() < self.bodies.len() { Role::Application } else { Role::Hidden }
+    }
+
+    fn method_name(&self, method: Method) -> String {
+        if let Some(stub) = self.stub(method) {
+            return match stub.target {
+                Target::Virtual { declared, selector } => {
+                    format!("&{}.{}", self.class_name(declared), self.selector_name(selector))
+                }
+                Target::Direct(function) => format!("&{}", self.method_name(function)),
+                Target::Offered(_) => unreachable!("`.oo` has no reflection"),
+            };
+        }
+        let body = &self.bodies[method.index()];
+        let name = self.spell(body.name);
+        match body.kind {
+            BodyKind::Function => name.to_owned(),
+            BodyKind::Method { owner } => self.class_name(owner) + "." + name,
+            BodyKind::Closure { outer, .. } => super::with_stack(|| self.method_name(outer)) + "/" + name,
+        }
+    }
+
+    fn class_name(&self, class: Class) -> String {
+        match self.class_kinds[class.index()] {
+            ClassKind::Class(name) | ClassKind::Interface(name) | ClassKind::BuiltIn(name) => {
+                self.spell(name).to_owned()
+            }
+            ClassKind::Function { method, .. } => self.method_name(method),
+        }
+    }
+
+    fn selector_name(&self, selector: Selector) -> String {
+        match self.selectors[selector.index()] {
+            SelectorKind::Named(name) => self.spell(name).to_owned(),
+            SelectorKind::Apply { arity } => format!("apply/{arity}"),
+        }
+    }
+
+    fn sort_methods(&self, methods: &mut [Method]) {
+        methods.sort_unstable();
+    }
+}
