@@ -25,6 +25,10 @@ impl Diagnostic {
         Self { span, message: message.into(), help: None }
     }
 
+    pub fn start(&self) -> usize {
+        self.span.start as usize
+    }
+
     /// Adds the likely fix, if there is one.
     pub fn help(self, help: Option<impl Into<String>>) -> Self {
         Self { help: help.map(Into::into), ..self }
@@ -96,11 +100,10 @@ impl Diagnostics {
         }
     }
 
-    /// Drops a second syntax error on a line, which mostly follows from the first.
-    pub fn report_once_a_line(&mut self, text: &str, diagnostic: Diagnostic) {
-        let at = diagnostic.span.start as usize;
+    /// Reports a syntax error, unless the line of `at` has one already: the second mostly follows from the first.
+    pub fn report_once_a_line(&mut self, text: &str, at: usize, diagnostic: Diagnostic) {
         let shares_line = |old: &Diagnostic| {
-            let old = old.span.start as usize;
+            let old = old.start();
             // Bounded, so that a file of one huge line reaches the cap on errors and ends.
             at.abs_diff(old) <= 4 * CONTEXT && !text[at.min(old)..at.max(old)].contains('\n')
         };
@@ -110,7 +113,7 @@ impl Diagnostics {
     }
 
     pub fn into_sorted(mut self) -> Vec<Diagnostic> {
-        self.0.sort_by_key(|diagnostic| diagnostic.span.start);
+        self.0.sort_by_key(Diagnostic::start);
         self.0
     }
 }

@@ -1,6 +1,6 @@
 //! Decides where the extensions' words are keywords: only where no name could stand.
 //!
-//! That takes up to three tokens of lookahead, which an LR(1) grammar does not have. `this`,
+//! That takes up to four tokens of lookahead, which an LR(1) grammar does not have. `this`,
 //! `null`, `super`, `Any` and `Fn` are always names here, and the checker resolves them.
 
 use super::lexer::{Spanned, Token};
@@ -28,8 +28,8 @@ fn keyword_at(tokens: &[Spanned], index: usize) -> Option<Token> {
     let continues_statement = |distance| matches!(near(distance), Some(Equals | Colon | Dot | OpenParen));
 
     if word.symbol == Symbol::FN {
-        let is_closure = near(-1) == Some(Equals) && is_name(1) && matches!(near(2), Some(OpenParen | OpenBrace));
-        return is_closure.then_some(Fn);
+        let has_head = matches!((near(2), near(4)), (Some(OpenParen | OpenBrace), _) | (Some(Colon), Some(OpenBrace)));
+        return (near(-1) == Some(Equals) && is_name(1) && has_head).then_some(Fn);
     }
     // After any other token the grammar demands a name.
     if !matches!(near(-1), None | Some(Name(_) | OpenBrace | CloseBrace | CloseParen | BareReturn(_))) {

@@ -100,7 +100,7 @@ pub fn lex<'s>(text: &'s str, errors: &mut Diagnostics) -> Option<Lexed<'s>> {
     while let Some(token) = lexer.next() {
         let (start, end) = (lexer.span().start as u32, lexer.span().end as u32);
         let Ok(mut token) = token else {
-            errors.report_once_a_line(text, stray_character(text, start));
+            errors.report_once_a_line(text, start as usize, stray_character(text, start));
             if errors.is_full() {
                 return None;
             }

@@ -64,7 +64,9 @@ fn report(error: SyntaxError, text: &str, errors: &mut Diagnostics) {
         ParseError::InvalidToken { location } => Diagnostic::new(location..location, "unexpected text"),
         ParseError::User { error: GiveUp } => return,
     };
-    errors.report_once_a_line(text, diagnostic);
+    // The rest of a broken line may look like a statement, until the first token of the next.
+    let previous_end = text[..diagnostic.start()].trim_end().len();
+    errors.report_once_a_line(text, previous_end, diagnostic);
 }
 
 fn likely_fix(before: &str, token: Token, found: &str, expected: &Expected<'_>) -> Option<String> {
