@@ -1,7 +1,8 @@
 //! The front end for the `.oo` language, which `docs/language.md` describes.
 //!
 //! A [`Source`] is split into programs. Each is parsed (`syntax`) and checked (`check`) into an
-//! [`OoProgram`], whose bodies are lowered on request (`lower`).
+//! [`OoProgram`], whose bodies are lowered on request (`lower`). [`run()`] executes one, and
+//! [`generate`] writes new ones.
 //!
 //! ```
 //! use calligraph::oo::Source;
@@ -18,12 +19,15 @@
 mod check;
 mod checked;
 mod diagnostic;
+pub mod generate;
 mod lower;
+mod run;
 mod source;
 mod syntax;
 mod types;
 
 pub use checked::{OoProgram, Site};
+pub use run::{DEFAULT_STEPS, DynamicEdge, DynamicGraph, run};
 pub use source::Source;
 
 /// Runs one level of a walk over nested blocks, on more stack if the thread's is nearly used up.
