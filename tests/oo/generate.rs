@@ -23,8 +23,9 @@ fn random_programs_are_well_typed_and_depend_on_the_seed_alone() {
 
 #[test]
 fn two_thousand_lab_programs_are_as_long_as_the_labs_corpus() {
-    let lines = corpus(Dialect::Lab, 5, 2000).lines().count();
-    assert!((180_000..190_000).contains(&lines), "{lines}");
+    // Exact, so that a platform or a new version of a dependency that changes the bytes is noticed.
+    let text = corpus(Dialect::Lab, 5, 2000);
+    assert_eq!((text.lines().count(), text.len()), (184_890, 2_158_501));
 }
 
 #[test]

@@ -42,6 +42,12 @@ fn a_wide_hierarchy_and_a_long_body() {
 }
 
 #[test]
+fn much_junk_in_a_deep_block_is_refused() {
+    let report = errors(&format!("func main {{ {} {}", "choose {".repeat(990), "= ".repeat(10 * SIZE)));
+    assert!(report.starts_with("error: expected a statement or `}`, found `=`"), "{report}");
+}
+
+#[test]
 fn nesting_has_a_limit_and_width_has_none() {
     let program =
         |statements: String| format!("class A  method A.m {{ }}  func main {{ var a: A  {statements} s1: a.m() }}");

@@ -10,6 +10,10 @@ use crate::oo::diagnostic::{Diagnostic, Diagnostics};
 /// How deeply blocks may nest.
 pub const MAX_NESTING: usize = 1000;
 
+/// No sound program has this many tokens in a row without a name, a `choose` or a `}`. The rest of
+/// such a run is left out, since skipping a token costs the parser's recovery a search of its stack.
+const MAX_GAP: usize = 8;
+
 #[derive(Logos, Debug, Clone, Copy, PartialEq, Eq)]
 #[logos(skip r"[ \t\r\n\x0c\u{a0}\u{3000}]+")]
 #[logos(skip(r"#[^\n]*", allow_greedy = true))]
@@ -96,6 +100,7 @@ pub fn lex<'s>(text: &'s str, errors: &mut Diagnostics) -> Option<Lexed<'s>> {
     let mut tokens: Vec<Spanned> = Vec::with_capacity(guess / 2);
     let mut interner = Interner::with_capacity(guess / 24);
     let (mut depth, mut extended, mut after_dot) = (0usize, false, false);
+    let mut gap = 0;
     let mut lexer = Token::lexer(text);
     while let Some(token) = lexer.next() {
         let (start, end) = (lexer.span().start as u32, lexer.span().end as u32);
@@ -112,7 +117,7 @@ pub fn lex<'s>(text: &'s str, errors: &mut Diagnostics) -> Option<Lexed<'s>> {
         after_dot = false;
         match token {
             Token::Word => {
-                let symbol = interner.intern(lexer.slice());
+                let symbol = interner.intern(text, lexer.span());
                 extended |= symbol.hints_at_extensions();
                 token = Token::Name(Name { symbol, at: start });
             }
@@ -126,7 +131,10 @@ pub fn lex<'s>(text: &'s str, errors: &mut Diagnostics) -> Option<Lexed<'s>> {
             Token::CloseBrace => depth = depth.saturating_sub(1),
             _ => {}
         }
-        tokens.push((start, token, end));
+        gap = if matches!(token, Token::Name(_) | Token::Choose | Token::CloseBrace) { 0 } else { gap + 1 };
+        if gap <= MAX_GAP {
+            tokens.push((start, token, end));
+        }
     }
     if extended {
         keywords::promote(&mut tokens);

@@ -94,6 +94,7 @@ fn likely_fix(before: &str, token: Token, found: &str, expected: &Expected<'_>) 
             return closest(found, expected.0.iter().copied().filter(|&word| word != "NAME"))
                 .or_else(|| closest(previous, ["var", "new", "call", "choose", "return", "case"]));
         }
+        OpenBrace if previous == "else" => "the branches of `choose` are joined by `or`",
         OpenBrace => return closest(previous, ["choose", "or"]),
         _ => return None,
     };

@@ -1,5 +1,7 @@
 //! Names as small integers, so that the checker's tables are arrays.
 
+use std::ops::Range;
+
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 /// A spelling, unique within one program.
@@ -35,7 +37,9 @@ impl Symbol {
 
 /// Gives each spelling its [`Symbol`].
 pub struct Interner<'s> {
-    symbols: FxHashMap<&'s str, Symbol>,
+    /// Spellings of up to eight bytes, packed into an integer, which is much faster to hash and compare.
+    short: FxHashMap<u64, Symbol>,
+    long: FxHashMap<&'s str, Symbol>,
     spellings: Vec<&'s str>,
 }
 
@@ -43,21 +47,35 @@ impl<'s> Interner<'s> {
     pub fn with_capacity(capacity: usize) -> Self {
         let capacity = capacity + KNOWN.len();
         let mut interner = Self {
-            symbols: FxHashMap::with_capacity_and_hasher(capacity, FxBuildHasher),
+            short: FxHashMap::with_capacity_and_hasher(capacity, FxBuildHasher),
+            long: FxHashMap::default(),
             spellings: Vec::with_capacity(capacity),
         };
         for spelling in KNOWN {
-            interner.intern(spelling);
+            interner.intern(spelling, 0..spelling.len());
         }
         interner
     }
 
+    /// The symbol for the word at `span` of `text`.
     #[inline]
-    pub fn intern(&mut self, spelling: &'s str) -> Symbol {
-        *self.symbols.entry(spelling).or_insert_with(|| {
-            self.spellings.push(spelling);
+    pub fn intern(&mut self, text: &'s str, span: Range<usize>) -> Symbol {
+        let mut add = || {
+            self.spellings.push(&text[span.clone()]);
             Symbol(self.spellings.len() as u32 - 1)
-        })
+        };
+        let rest = &text.as_bytes()[span.start..];
+        let packed = match (span.len(), rest.first_chunk()) {
+            (9.., _) => return *self.long.entry(&text[span.clone()]).or_insert_with(add),
+            (length @ 1.., Some(&chunk)) => u64::from_le_bytes(chunk) & u64::MAX >> (64 - 8 * length),
+            (length, _) => rest[..length].iter().rfold(0, |packed, &byte| packed << 8 | u64::from(byte)),
+        };
+        if let Some(&symbol) = self.short.get(&packed) {
+            return symbol;
+        }
+        let symbol = add();
+        self.short.insert(packed, symbol);
+        symbol
     }
 
     /// The spellings, indexed by symbol.
