@@ -10,8 +10,8 @@ use crate::oo::diagnostic::{Diagnostic, Diagnostics};
 /// How deeply blocks may nest.
 pub const MAX_NESTING: usize = 1000;
 
-/// No sound program has this many tokens in a row without a name, a `choose` or a `}`. The rest of
-/// such a run is left out, since skipping a token costs the parser's recovery a search of its stack.
+/// No sound program has this many tokens in a row without a foothold. The rest of such a
+/// run is left out, since skipping a token costs the parser's recovery a search of its stack.
 const MAX_GAP: usize = 8;
 
 #[derive(Logos, Debug, Clone, Copy, PartialEq, Eq)]
@@ -76,6 +76,12 @@ pub enum Token {
 }
 
 impl Token {
+    /// Whether the parser can resume at this token after an error.
+    fn is_foothold(self) -> bool {
+        use Token::*;
+        matches!(self, Name(_) | Class | Global | Func | Method | Var | Call | Choose | CloseBrace)
+    }
+
     /// Whether this is one of the core language's keywords.
     pub fn is_reserved(self) -> bool {
         use Token::*;
@@ -131,7 +137,7 @@ pub fn lex<'s>(text: &'s str, errors: &mut Diagnostics) -> Option<Lexed<'s>> {
             Token::CloseBrace => depth = depth.saturating_sub(1),
             _ => {}
         }
-        gap = if matches!(token, Token::Name(_) | Token::Choose | Token::CloseBrace) { 0 } else { gap + 1 };
+        gap = if token.is_foothold() { 0 } else { gap + 1 };
         if gap <= MAX_GAP {
             tokens.push((start, token, end));
         }
