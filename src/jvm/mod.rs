@@ -1,3 +1,156 @@
 //! The front end for JVM programs.
+//!
+//! Files ([`classpath`]) are read (`classfile`) and linked (`link`) up front. A body is made on
+//! request: `bytecode` turns it into a graph of values, and `lower` turns that into statements, with
+//! the help of `models` for what the runtime does unseen and of `reflect` for reflection.
 
+mod bytecode;
+mod classfile;
 pub mod classpath;
+mod entries;
+mod link;
+mod lower;
+mod made;
+mod models;
+mod names;
+mod reflect;
+mod world;
+
+use std::path::PathBuf;
+
+use classfile::Strings;
+pub use classpath::Locations;
+use classpath::{ClassPath, Tier};
+use entries::Roots;
+use link::Hierarchy;
+use made::Stub;
+use models::Models;
+use reflect::Index;
+use world::World;
+
+use crate::Result;
+use crate::program::{Body, Class, ClassFacts, Method, Program, Role, Selector};
+
+/// Which JVM program to analyse, and from where.
+#[derive(Debug, Clone, Default)]
+pub struct Options {
+    /// Where its parts are, and its main class.
+    pub locations: Locations,
+    /// Globs over the methods at which it starts. With these, `main` is an entry point only if it is named.
+    pub entries: Vec<String>,
+    /// Whether it starts at every method of its public API, called by unknown clients.
+    pub library: bool,
+    /// Globs over further methods that run, or their exact names.
+    pub keep: Vec<String>,
+    /// Tables of models to read after the shipped ones.
+    pub models: Vec<PathBuf>,
+}
+
+self_cell::self_cell! {
+    struct Linked {
+        owner: (ClassPath, Strings),
+        #[not_covariant]
+        dependent: World,
+    }
+}
+
+/// An application with its dependencies and the JDK.
+///
+/// ```no_run
+/// use calligraph::jvm::{JvmProgram, Locations, Options};
+/// use calligraph::program::Program;
+///
+/// let locations = Locations { inputs: vec!["app.jar".into()], ..Locations::default() };
+/// let program = JvmProgram::load(&Options { locations, ..Options::default() })?;
+/// println!("{} declares {} methods", program.name(), program.methods().len());
+/// # Ok::<(), calligraph::Error>(())
+/// ```
+pub struct JvmProgram {
+    name: String,
+    start: [Method; 1],
+    linked: Linked,
+}
+
+impl JvmProgram {
+    /// Reads the class hierarchy and finds the entry points. Bodies are read when they are lowered.
+    ///
+    /// Fails if a file is unreadable or corrupt, or if it is not clear where the program starts.
+    pub fn load(options: &Options) -> Result<Self> {
+        let models = Models::load(&options.models)?;
+        let files = (ClassPath::open(&options.locations)?, Strings::default());
+        let linked = Linked::try_new(files, |(path, strings)| {
+            let has_clients = options.library || !options.entries.is_empty() || !options.keep.is_empty();
+            let classes = Hierarchy::of(path.class_files(), strings, has_clients)?;
+            let roots = Roots::find(&classes, path, options)?;
+            let index = Index::of(&classes, path)?;
+            Ok(World::new(path, classes, models, roots, index))
+        })?;
+        let (name, start) = linked.with_dependent(|_, world| {
+            let main = world.roots.mains.first().map(|&(class, _)| world.classes.class_name(class));
+            let input = options.locations.inputs.first().map(|input| input.display().to_string());
+            (main.or(input).unwrap_or_default(), world.stub(Stub::Start))
+        });
+        Ok(Self { name, start: [start], linked })
+    }
+
+    /// What the user may want to know about the class path. Each is one line.
+    pub fn notes(&self) -> &[String] {
+        self.linked.borrow_owner().0.notes()
+    }
+
+    fn with_world<'s, T>(&'s self, ask: impl for<'a> FnOnce(&'s World<'a>) -> T) -> T {
+        self.linked.with_dependent(|_, world| ask(world))
+    }
+}
+
+impl Program for JvmProgram {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn classes(&self) -> &[ClassFacts] {
+        self.with_world(|world| &world.classes.facts[..])
+    }
+
+    fn entries(&self) -> &[Method] {
+        &self.start
+    }
+
+    fn methods(&self) -> Vec<Method> {
+        self.with_world(|World { classes, .. }| {
+            let own = classes.all_defined().filter(|&class| classes.info(class).tier == Tier::Application);
+            own.flat_map(|class| classes.methods(class)).collect()
+        })
+    }
+
+    fn defines(&self, class: Class, selector: Selector) -> Option<Method> {
+        self.with_world(|world| world.defines(class, selector))
+    }
+
+    fn lower(&self, method: Method, body: &mut Body) -> Result<()> {
+        self.with_world(|world| lower::lower(world, method, body))
+    }
+
+    fn role(&self, method: Method) -> Role {
+        self.with_world(|world| match world.as_stub(method) {
+            Some(_) => Role::Hidden,
+            None if world.classes.info(world.classes.owner(method)).tier == Tier::Application => Role::Application,
+            None => Role::Library,
+        })
+    }
+
+    fn method_name(&self, method: Method) -> String {
+        self.with_world(|world| world.method_name(method))
+    }
+
+    fn class_name(&self, class: Class) -> String {
+        self.with_world(|world| world.classes.class_name(class))
+    }
+
+    fn selector_name(&self, selector: Selector) -> String {
+        self.with_world(|world| {
+            let signature = world.signature(selector);
+            format!("{}:{}", signature.name, signature.descriptor)
+        })
+    }
+}

@@ -1,0 +1,116 @@
+//! Finds a method's basic blocks, exception handlers and source lines.
+
+use noak::reader::attributes::Code;
+
+use super::decode::{Instruction, Listing};
+use crate::jvm::classfile::{Decoded, Pool};
+
+/// An entry of the exception table, by instruction index.
+pub struct Handler<'a> {
+    pub covers: std::ops::Range<usize>,
+    pub start: usize,
+    pub class: Option<&'a str>,
+}
+
+/// What is known of one instruction before the method is interpreted.
+#[derive(Clone, Copy, Default)]
+pub struct Mark {
+    pub starts_block: bool,
+    /// How many paths lead here, saturating.
+    pub paths: u8,
+    pub line: u16,
+}
+
+/// The control flow of a method.
+pub struct Blocks<'a> {
+    pub marks: Vec<Mark>,
+    pub handlers: Vec<Handler<'a>>,
+    /// The index of the instruction at each bytecode offset.
+    indices: Vec<Option<u16>>,
+}
+
+impl<'a> Blocks<'a> {
+    pub fn of(listing: &Listing, code: &Code<'a>, pool: &Pool<'a>) -> Decoded<Self> {
+        let count = listing.instructions.len();
+        let &(last, _) = listing.instructions.last().ok_or("a method has no instructions")?;
+        let mut indices = vec![None; last as usize + 1];
+        for (index, &(offset, _)) in listing.instructions.iter().enumerate() {
+            indices[offset as usize] = Some(index as u16);
+        }
+        // The extra mark is for the end of the code, which blocks and handlers may reach to.
+        let mut blocks = Self { marks: vec![Mark::default(); count + 1], handlers: Vec::new(), indices };
+        blocks.add_paths(0, 1);
+        for (index, &(_, instruction)) in listing.instructions.iter().enumerate() {
+            blocks.follow(index, instruction, listing)?;
+        }
+        for entry in code.exception_handlers() {
+            let end = if entry.end().as_u32() > last { count } else { blocks.index(entry.end().as_u32().into())? };
+            let covers = blocks.index(entry.start().as_u32().into())?..end;
+            let start = blocks.index(entry.handler().as_u32().into())?;
+            blocks.add_paths(covers.start, 0);
+            blocks.add_paths(covers.end, 0);
+            blocks.add_paths(start, 2);
+            let class = entry.catch_type().map(|class| pool.class_name(class)).transpose()?;
+            blocks.handlers.push(Handler { covers, start, class });
+        }
+        blocks.number_lines(code, pool)?;
+        Ok(blocks)
+    }
+
+    /// The index of the instruction at a bytecode offset.
+    pub fn index(&self, offset: i64) -> Decoded<usize> {
+        let index = usize::try_from(offset).ok().and_then(|offset| *self.indices.get(offset)?);
+        index.map(usize::from).ok_or_else(|| "a jump or handler does not point at an instruction".into())
+    }
+
+    fn add_paths(&mut self, index: usize, paths: u8) {
+        self.marks[index].starts_block = true;
+        self.marks[index].paths = self.marks[index].paths.saturating_add(paths);
+    }
+
+    fn follow(&mut self, index: usize, instruction: Instruction, listing: &Listing) -> Decoded<()> {
+        match instruction {
+            Instruction::Branch(_, target) => {
+                self.add_paths(self.index(target)?, 1);
+                self.add_paths(index + 1, 1);
+            }
+            Instruction::Subroutine(target) => {
+                self.add_paths(self.index(target)?, 1);
+                self.add_paths(index + 1, 2);
+            }
+            Instruction::Jump(target) => self.add_paths(self.index(target)?, 1),
+            Instruction::Switch(start, end) => {
+                for &target in &listing.cases[start as usize..end as usize] {
+                    self.add_paths(self.index(target)?, 1);
+                }
+            }
+            Instruction::SubroutineReturn(_)
+            | Instruction::ReturnReference
+            | Instruction::Return
+            | Instruction::Throw => {}
+            _ => self.marks[index + 1].paths = self.marks[index + 1].paths.saturating_add(1),
+        }
+        Ok(())
+    }
+
+    fn number_lines(&mut self, code: &Code<'a>, pool: &Pool<'a>) -> Decoded<()> {
+        for attribute in code.attributes() {
+            let attribute = attribute?;
+            if pool.raw().get(attribute.name())?.content.as_bytes() != b"LineNumberTable" {
+                continue;
+            }
+            // noak reads this table's offsets as four bytes, where they have two.
+            for &[a, b, c, d] in attribute.content().get(2..).unwrap_or_default().as_chunks().0 {
+                if let Some(&Some(index)) = self.indices.get(usize::from(u16::from_be_bytes([a, b]))) {
+                    self.marks[usize::from(index)].line = u16::from_be_bytes([c, d]);
+                }
+            }
+        }
+        let mut line = 0;
+        for mark in &mut self.marks {
+            line = if mark.line == 0 { line } else { mark.line };
+            mark.line = line;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,147 @@
+//! A class's fields and methods, read when the class is first needed.
+
+use std::hash::BuildHasher;
+
+use hashbrown::HashTable;
+use noak::AccessFlags;
+use noak::reader::attributes::{Code, ConstantValue};
+use noak::reader::{Attribute, DecodeMany};
+use rustc_hash::FxBuildHasher;
+
+use super::{Constant, Decoded, Pool, Strings};
+
+type Attributes<'a> = DecodeMany<'a, Attribute<'a>, u16>;
+
+/// A field or method as its class declares it.
+pub struct Declaration<'a> {
+    pub name: &'a str,
+    pub descriptor: &'a str,
+    pub flags: AccessFlags,
+    attributes: Attributes<'a>,
+}
+
+impl Declaration<'_> {
+    /// Whether it has any of `flags`.
+    pub fn is(&self, flags: AccessFlags) -> bool {
+        self.flags.intersects(flags)
+    }
+
+    pub fn is_static(&self) -> bool {
+        self.is(AccessFlags::STATIC) || self.name == "<clinit>"
+    }
+
+    /// Whether it is a method that a virtual call can select.
+    pub fn is_virtual(&self) -> bool {
+        !self.is(AccessFlags::STATIC | AccessFlags::PRIVATE) && !self.name.starts_with('<')
+    }
+}
+
+/// The declarations and constants of a class.
+pub struct Members<'a> {
+    pub pool: Pool<'a>,
+    pub methods: Vec<Declaration<'a>>,
+    pub fields: Vec<Declaration<'a>>,
+    methods_by_name: HashTable<u16>,
+    fields_by_name: HashTable<u16>,
+}
+
+impl<'a> Members<'a> {
+    pub fn read(bytes: &'a [u8], strings: &'a Strings) -> Decoded<Self> {
+        let pool = Pool::read(bytes, strings)?;
+        let declare = |flags, name, descriptor, attributes| -> Decoded<_> {
+            Ok(Declaration { name: pool.text(name)?, descriptor: pool.text(descriptor)?, flags, attributes })
+        };
+        let (mut methods, mut fields) = (Vec::new(), Vec::new());
+        for method in pool.class.methods() {
+            let method = method?;
+            methods.push(declare(method.access_flags(), method.name(), method.descriptor(), method.attributes())?);
+        }
+        for field in pool.class.fields() {
+            let field = field?;
+            fields.push(declare(field.access_flags(), field.name(), field.descriptor(), field.attributes())?);
+        }
+        Ok(Self { methods_by_name: index(&methods), fields_by_name: index(&fields), pool, methods, fields })
+    }
+
+    /// The position in [`Self::methods`] of a method.
+    pub fn method(&self, name: &str, descriptor: &str) -> Option<usize> {
+        find(&self.methods_by_name, &self.methods, name, descriptor)
+    }
+
+    /// The position in [`Self::fields`] of a field.
+    pub fn field(&self, name: &str, descriptor: &str) -> Option<usize> {
+        find(&self.fields_by_name, &self.fields, name, descriptor)
+    }
+
+    /// A method's `Code` attribute and the bytes from its first instruction on, unless it is abstract or native.
+    pub fn code(&self, method: &Declaration<'a>) -> Decoded<Option<(Code<'a>, &'a [u8])>> {
+        for attribute in &method.attributes {
+            let attribute = attribute?;
+            if self.pool.text(attribute.name())? == "Code" {
+                let code = attribute.read_content(self.pool.raw())?.try_into()?;
+                return Ok(Some((code, attribute.content().get(8..).unwrap_or_default())));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The string with which the JVM initialises a constant field.
+    pub fn constant_string(&self, field: &Declaration<'a>) -> Option<&'a str> {
+        let attribute: ConstantValue = field.attributes.find_attribute(self.pool.raw()).ok()??;
+        match self.pool.constant(attribute.value().as_u16()) {
+            Ok(Constant::String(text)) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// Whether a field or method has annotations that reflection can see.
+    pub fn is_annotated(&self, member: &Declaration<'a>) -> bool {
+        self.annotations(&member.attributes).next().is_some()
+    }
+
+    /// The strings and the descriptors of classes and enums that are values in the class's visible annotations.
+    ///
+    /// Values nest without limit, so this looks for their tags instead of descending. A stray match
+    /// only adds a name that the class contains anyway.
+    pub fn annotation_values(&self) -> Vec<&'a str> {
+        let on_class = self.pool.class.attributes();
+        let owners = self.methods.iter().chain(&self.fields).map(|member| &member.attributes).chain([&on_class]);
+        owners
+            .flat_map(|attributes| self.annotations(attributes))
+            .flat_map(|bytes| bytes.windows(3))
+            .filter(|value| matches!(value[0], b'c' | b'e' | b's'))
+            .filter_map(|value| noak::reader::cpool::Index::new(u16::from_be_bytes([value[1], value[2]])).ok())
+            .filter_map(|index| self.pool.text(index).ok())
+            .collect()
+    }
+
+    fn annotations(&self, attributes: &Attributes<'a>) -> impl Iterator<Item = &'a [u8]> {
+        let visible = ["RuntimeVisibleAnnotations", "RuntimeVisibleParameterAnnotations", "AnnotationDefault"];
+        attributes
+            .iter()
+            .flatten()
+            .filter(move |attribute| self.pool.text(attribute.name()).is_ok_and(|name| visible.contains(&name)))
+            .map(|attribute| attribute.content())
+    }
+}
+
+fn hash(name: &str, descriptor: &str) -> u64 {
+    FxBuildHasher.hash_one((name, descriptor))
+}
+
+fn index(declarations: &[Declaration]) -> HashTable<u16> {
+    let hash_at = |&at: &u16| hash(declarations[usize::from(at)].name, declarations[usize::from(at)].descriptor);
+    let mut table = HashTable::with_capacity(declarations.len());
+    for at in 0..declarations.len() as u16 {
+        table.insert_unique(hash_at(&at), at, hash_at);
+    }
+    table
+}
+
+fn find(table: &HashTable<u16>, declarations: &[Declaration], name: &str, descriptor: &str) -> Option<usize> {
+    let matches = |&at: &u16| {
+        let declaration = &declarations[usize::from(at)];
+        declaration.name == name && declaration.descriptor == descriptor
+    };
+    table.find(hash(name, descriptor), matches).map(|&at| usize::from(at))
+}

@@ -1,0 +1,218 @@
+//! Finds where a program starts: `main`, the methods that the user names, or a library's API.
+
+use globset::{GlobBuilder, GlobSetBuilder};
+
+use super::Options;
+use super::classfile::{AccessFlags, package_of};
+use super::classpath::{ClassPath, Tier};
+use super::link::{Hierarchy, Kind};
+use crate::program::{Class, Method};
+use crate::{Error, Result};
+
+/// How many candidates a message lists.
+const SHOWN: usize = 10;
+
+/// The methods that are called from outside.
+#[derive(Default)]
+pub struct Roots {
+    /// Each launched class and its `main`, which it may inherit.
+    pub mains: Vec<(Class, Method)>,
+    /// The methods that unknown clients call.
+    pub called: Vec<Method>,
+    /// The methods of hidden classes that clients can call through a public supertype.
+    pub callbacks: Vec<Method>,
+    pub is_library: bool,
+}
+
+impl Roots {
+    pub fn find(classes: &Hierarchy, path: &ClassPath, options: &Options) -> Result<Self> {
+        let mut roots = Self { is_library: options.library, ..Self::default() };
+        if let Some(name) = &options.locations.main {
+            roots.mains.push(named_main(classes, name)?);
+        } else if !options.library && options.entries.is_empty() {
+            roots.mains = path.declared_mains().iter().filter_map(|name| named_main(classes, name).ok()).collect();
+            if roots.mains.is_empty() {
+                roots.mains.push(only_main(classes, path)?);
+            }
+        }
+        if options.library {
+            roots.add_api(classes);
+        }
+        roots.called.extend(matching(classes, &options.entries)?);
+        roots.called.extend(matching(classes, &options.keep)?);
+        Ok(roots)
+    }
+
+    fn add_api(&mut self, classes: &Hierarchy) {
+        let is_public = |class| {
+            let info = classes.info(class);
+            info.flags.contains(AccessFlags::PUBLIC) && !matches!(info.kind, Kind::File(file) if !file.is_exported())
+        };
+        for class in application(classes) {
+            let is_final = classes.info(class).flags.contains(AccessFlags::FINAL);
+            let access = if is_final { AccessFlags::PUBLIC } else { AccessFlags::PUBLIC | AccessFlags::PROTECTED };
+            let visible = |owner| classes.methods(owner).filter(move |&method| classes.method(method).is(access));
+            if is_public(class) {
+                self.called.extend(visible(class).chain(classes.overloads(class, "<clinit>")));
+                // It also shows what it inherits from classes that are not public.
+                for hidden in classes.ancestors(class).skip(1).take_while(|&ancestor| !is_public(ancestor)) {
+                    self.called.extend(visible(hidden).filter(|&method| classes.method(method).name != "<init>"));
+                }
+            } else if let Some(members) = classes.members(class).filter(|members| !members.methods.is_empty()) {
+                let supertypes: Vec<_> = classes.supertypes(class).into_iter().filter(|&it| is_public(it)).collect();
+                self.callbacks.extend(classes.methods(class).zip(&members.methods).filter_map(|(method, it)| {
+                    let overrides = |&above: &Class| classes.declared_method(above, it.name, it.descriptor).is_some();
+                    (it.is_virtual() && it.is(access) && supertypes.iter().any(overrides)).then_some(method)
+                }));
+            }
+        }
+    }
+}
+
+fn application(classes: &Hierarchy) -> impl Iterator<Item = Class> {
+    classes.all_defined().filter(|&class| classes.info(class).tier == Tier::Application)
+}
+
+/// The method that the launcher runs (JLS 12.1.4).
+fn main_of(classes: &Hierarchy, class: Class) -> Option<Method> {
+    ["([Ljava/lang/String;)V", "()V"].into_iter().find_map(|descriptor| {
+        let main = classes.resolve_method(class, "main", descriptor)?;
+        let declaration = classes.method(main);
+        let can_run = declaration.is_static() || classes.declared_method(class, "<init>", "()V").is_some();
+        (can_run && !declaration.is(AccessFlags::PRIVATE | AccessFlags::ABSTRACT)).then_some(main)
+    })
+}
+
+/// The classes that declare a `main`. Those with the classic form hide the others.
+fn launchable(classes: &Hierarchy) -> Vec<(Class, Method)> {
+    let mut mains: Vec<_> = application(classes)
+        .filter(|&class| classes.overloads(class, "main").next().is_some())
+        .filter_map(|class| Some((class, main_of(classes, class)?)))
+        .collect();
+    let is_classic = |main| classes.method(main).is_static() && classes.method(main).descriptor != "()V";
+    if mains.iter().any(|&(_, main)| is_classic(main)) {
+        mains.retain(|&(_, main)| is_classic(main));
+    }
+    mains
+}
+
+fn named_main(classes: &Hierarchy, name: &str) -> Result<(Class, Method)> {
+    let Some(class) = classes.defined(&name.replace('.', "/")) else {
+        let near = nearest(name, application(classes).map(|class| dotted(classes, class)));
+        return Err(Error::Setup(format!("there is no class {name}{}", listed("; did you mean one of these?", near))));
+    };
+    main_of(classes, class).map(|main| (class, main)).ok_or_else(|| {
+        let others = launchable(classes).into_iter().map(|(class, _)| dotted(classes, class)).collect();
+        Error::Setup(format!("class {name} has no main method{}", listed("; these have one:", others)))
+    })
+}
+
+fn only_main(classes: &Hierarchy, path: &ClassPath) -> Result<(Class, Method)> {
+    let mains = launchable(classes);
+    let problem = match (&mains[..], path.declared_mains()) {
+        (_, [declared, ..]) => {
+            format!("the declared main class {} is absent or has no main method", declared.replace('/', "."))
+        }
+        ([only], _) => return Ok(*only),
+        ([], _) => "the input has no main method".into(),
+        (several, _) => format!("the input has {} main methods", several.len()),
+    };
+    let candidates =
+        listed("; the main classes are:", mains.iter().map(|&(class, _)| dotted(classes, class)).collect());
+    Err(Error::Setup(format!(
+        "{problem}: give --main CLASS, --entry GLOB, or --library for its public API{candidates}"
+    )))
+}
+
+/// The methods outside the JDK that the patterns match, and those inside that they name by class.
+fn matching(classes: &Hierarchy, patterns: &[String]) -> Result<Vec<Method>> {
+    let (globs, exact): (Vec<_>, Vec<_>) = patterns.iter().partition(|pattern| pattern.contains(['*', '?', '{']));
+    let mut found = Vec::new();
+    for name in exact {
+        let before = found.len();
+        found.extend(named(classes, name));
+        if found.len() == before {
+            return Err(no_match(classes, name));
+        }
+    }
+    if globs.is_empty() {
+        return Ok(found);
+    }
+    let invalid = |cause| Error::Setup(format!("invalid pattern: {cause}"));
+    let mut set = GlobSetBuilder::new();
+    for glob in &globs {
+        // Brackets mean arrays here, and a package's slashes are no more than dots.
+        let spelled = glob.replace('/', ".").replace('[', "\\[");
+        set.add(GlobBuilder::new(&spelled).backslash_escape(true).build().map_err(invalid)?);
+    }
+    let set = set.build().map_err(invalid)?;
+    let mut used = vec![false; globs.len()];
+    for class in classes.all_defined().filter(|&class| !classes.in_jdk(class)) {
+        let of_class = set.matches(dotted(classes, class));
+        for method in classes.methods(class) {
+            let name = classes.method_name(method).replace('/', ".");
+            let short = &name[..name.len() - classes.method(method).descriptor.len() - 1];
+            let matches = [set.matches(&name), set.matches(short), of_class.clone()].concat();
+            found.extend((!matches.is_empty()).then_some(method));
+            matches.into_iter().for_each(|glob| used[glob] = true);
+        }
+    }
+    used.iter().position(|used| !used).map_or(Ok(found), |unused| Err(no_match(classes, globs[unused])))
+}
+
+/// The methods that `pkg.Class.name`, `pkg/Class.name:(descriptor)result` or `pkg.Class` means.
+fn named(classes: &Hierarchy, name: &str) -> Vec<Method> {
+    let (qualified, descriptor) = name.split_once(':').unwrap_or((name, ""));
+    let qualified = qualified.replace('.', "/");
+    if let Some((class, name)) = qualified.rsplit_once('/')
+        && let Some(class) = classes.defined(class)
+    {
+        return classes
+            .overloads(class, name)
+            .filter(|&it| classes.method(it).descriptor.starts_with(descriptor))
+            .collect();
+    }
+    classes.defined(&qualified).into_iter().flat_map(|class| classes.methods(class)).collect()
+}
+
+fn no_match(classes: &Hierarchy, pattern: &str) -> Error {
+    let names = application(classes).flat_map(|class| {
+        classes.methods(class).map(move |method| format!("{}.{}", dotted(classes, class), classes.method(method).name))
+    });
+    let near = nearest(pattern.split(':').next().unwrap_or(pattern), names);
+    Error::Setup(format!("no method matches {pattern}{}", listed("; did you mean one of these?", near)))
+}
+
+fn dotted(classes: &Hierarchy, class: Class) -> String {
+    classes.info(class).name.replace('/', ".")
+}
+
+/// The names that are a slip away from `wanted`, or that lack only its package.
+fn nearest(wanted: &str, names: impl Iterator<Item = String>) -> Vec<String> {
+    let wanted = wanted.replace('/', ".").to_lowercase();
+    let last_part = |name: &str| name[package_of(&name.replace('.', "/")).len()..].trim_start_matches('.').to_owned();
+    let wanted_end = format!(".{wanted}");
+    let (mut near, mut namesakes) = (Vec::new(), Vec::new());
+    for name in names {
+        let lower = name.to_lowercase();
+        if lower.ends_with(&wanted_end)
+            || lower.len().abs_diff(wanted.len()) <= 2 && strsim::osa_distance(&lower, &wanted) <= 2
+        {
+            near.push(name);
+        } else if last_part(&lower) == last_part(&wanted) {
+            namesakes.push(name);
+        }
+    }
+    if near.is_empty() { namesakes } else { near }
+}
+
+fn listed(introduction: &str, mut names: Vec<String>) -> String {
+    names.sort_unstable();
+    names.dedup();
+    if names.len() > SHOWN {
+        let more = names.len() - SHOWN;
+        names.truncate(SHOWN);
+        names.push(format!("and {more} more"));
+    }
+    if names.is_empty() { String::new() } else { format!("{introduction}\n  {}", names.join("\n  ")) }
+}

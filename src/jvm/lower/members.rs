@@ -1,0 +1,141 @@
+//! Reflective calls that find and use methods and fields.
+//!
+//! A lookup offers what it finds under a topic of its own. A use calls the topics of the lookups that
+//! its operand can be traced to, or else those of all lookups.
+
+use super::builder::Builder;
+use super::site::Site;
+use crate::jvm::classfile::Constant;
+use crate::jvm::made::{Stub, Subject};
+use crate::jvm::reflect::{Kind, Parameters, Pattern, Query, Realm};
+use crate::program::Class;
+
+impl Site<'_, '_, '_> {
+    pub(super) fn find_methods(&mut self, kind: Kind) {
+        let names = if self.lacks(1) { self.tracer.name_filters(&self.point) } else { self.names() };
+        let parameters = if kind == Kind::AnyMethod || self.lacks(2) {
+            Parameters::default()
+        } else {
+            self.tracer.parameters(&self.point, &self.operands[2])
+        };
+        self.find(names.into_iter().map(|name| Query { kind, name, parameters: parameters.clone() }).collect());
+        self.publish(Subject::Methods(self.realm));
+    }
+
+    pub(super) fn find_properties(&mut self) {
+        self.find(["get", "set", "is"].map(|prefix| Query::new(Kind::PublicMethod, Pattern::starting(prefix))).into());
+        self.publish(Subject::Methods(self.realm));
+    }
+
+    pub(super) fn find_fields(&mut self, pool: Subject) {
+        if !self.lacks(0) {
+            let names = self.names();
+            self.find(names.into_iter().map(|name| Query::new(Kind::Field, name)).collect());
+            self.publish(pool);
+        }
+    }
+
+    fn names(&mut self) -> Vec<Pattern> {
+        self.tracer.texts(&self.point, &self.operands[1])
+    }
+
+    fn find(&mut self, queries: Vec<Query>) {
+        let (found, classes) = (self.classes(0), self.builder.classes);
+        let (own, foreign): (Vec<Class>, Vec<Class>) = found.below.iter().partition(|&&bound| !classes.in_jdk(bound));
+        let is_unknown = found.unknown || !foreign.is_empty();
+        let mut searched: Vec<Class> =
+            found.named().chain(own.into_iter().flat_map(|bound| classes.subtypes(bound))).collect();
+        searched.extend(foreign.into_iter().filter(|_| queries.iter().all(|query| query.name.as_exact().is_some())));
+        // Code that asks for declared members and walks up the superclasses loses track of the class.
+        if is_unknown || queries.iter().any(|query| query.kind != Kind::Method) {
+            searched = searched.into_iter().flat_map(|class| classes.supertypes(class)).collect();
+        }
+        searched.sort_unstable();
+        searched.dedup();
+        let asks_jdk = found.named().any(|class| classes.in_jdk(class));
+        for query in queries {
+            let includes_jdk = asks_jdk || query.name.as_exact().is_some();
+            for &class in searched.iter().filter(|&&class| includes_jdk || !classes.in_jdk(class)) {
+                query
+                    .members(classes, class)
+                    .into_iter()
+                    .for_each(|(stub, _)| self.builder.offer(self.own_topic(), stub));
+            }
+            if is_unknown && self.realm == Realm::Program {
+                self.builder.offer(self.own_topic(), Stub::Search(query));
+            }
+        }
+        if is_unknown {
+            self.report_guess();
+        }
+    }
+
+    /// Lets the uses that cannot be traced to this lookup reach what it finds.
+    pub(super) fn publish(&mut self, pool: Subject) {
+        let own = self.builder.world.topic(self.own_topic());
+        self.builder.offer(pool, Stub::Relay(own));
+    }
+
+    pub(super) fn use_member(&mut self, pool: Subject) {
+        let (mut lookups, is_open) = self.tracer.lookups(&self.point, &self.operands[0]);
+        if is_open {
+            self.report_guess();
+            lookups = vec![pool];
+        }
+        let (target, argument) = (self.value(1), self.value(2));
+        lookups.into_iter().for_each(|lookup| self.builder.call_topic(lookup, target, argument, self.result));
+    }
+
+    /// An access by offset. It may touch the elements, or any field that the calling class names in a string.
+    pub(super) fn access_memory(&mut self) {
+        let (base, value, classes) = (self.value(0), self.value(1), self.builder.classes);
+        let Some(class) = base.map(|base| self.builder.body.locals[base.index()]) else { return };
+        let is_unknown = class == classes.core.object;
+        if is_unknown || class == classes.core.reference_array {
+            self.builder.store_element(base, value, classes.core.object);
+            let elements = self.builder.load_element(base);
+            self.builder.assign(self.result, elements);
+        }
+        let host = self.point.host;
+        let outer = classes.info(host).name.split('$').next().and_then(|outer| classes.defined(outer));
+        let pools = [Some(host), outer].into_iter().flatten().map(|class| &classes.members_of_owner(class).pool);
+        let texts = pools.flat_map(|pool| pool.constants());
+        let names: Vec<_> =
+            texts.filter_map(|it| if let Constant::String(text) = it { Some(text) } else { None }).collect();
+        let owners = classes.ancestors(if is_unknown { host } else { class });
+        for field in
+            owners.flat_map(|owner| classes.fields(owner)).filter(|&it| names.contains(&classes.field(it).name))
+        {
+            if classes.is_tracked(classes.field(field).descriptor) {
+                self.builder.put_field(base, field, value);
+                let held = self.builder.get_field(base, field);
+                self.builder.assign(self.result, held);
+            }
+        }
+    }
+}
+
+impl Builder<'_, '_> {
+    /// Offers what a lookup on an unknown class of the program may find.
+    pub(super) fn search(&mut self, query: &Query) {
+        let classes = self.classes;
+        for class in classes.all_defined().filter(|&class| !classes.in_jdk(class)) {
+            let mut needs_exposure = false;
+            for (stub, is_singled_out) in query.guessed_members(classes, class) {
+                match is_singled_out {
+                    true => self.offer(Subject::Matching(query.clone()), stub),
+                    false => needs_exposure = true,
+                }
+            }
+            if needs_exposure {
+                self.offer(Subject::Exposed(class), Stub::Match(class, query.clone()));
+            }
+        }
+    }
+
+    pub(super) fn offer_matches(&mut self, class: Class, query: &Query) {
+        for (stub, _) in query.guessed_members(self.classes, class) {
+            self.offer(Subject::Matching(query.clone()), stub);
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! What follows when reachable code names a class: reflective calls whose class is unknown may mean it.
+
+use super::builder::Builder;
+use crate::jvm::classfile::descriptor;
+use crate::jvm::made::{Stub, Subject};
+use crate::jvm::reflect::{self, Realm, arity};
+use crate::program::Class;
+
+impl Builder<'_, '_> {
+    pub(super) fn mention_text(&mut self, text: &str, realm: Realm) {
+        for class in reflect::classes_in_constant(self.world, text, realm) {
+            self.run(Stub::Mention { class, realm, by_name: true });
+        }
+    }
+
+    pub(super) fn mention_literal(&mut self, name: &str, realm: Realm) {
+        let Some(class) = self.classes.type_named(name).base.filter(|&class| class != self.classes.core.object) else {
+            return;
+        };
+        // The JDK's literals are legion, and it constructs almost none of them.
+        if realm == Realm::Program || self.is_enum(class) || self.world.path.services().contains_key(name) {
+            self.run(Stub::Mention { class, realm, by_name: false });
+        }
+    }
+
+    fn is_enum(&self, class: Class) -> bool {
+        self.classes.parent(class) == Some(self.classes.core.enumeration)
+    }
+
+    pub(super) fn mention(&mut self, class: Class, realm: Realm, by_name: bool) {
+        let classes = self.classes;
+        if by_name {
+            self.offer(Subject::Initialisers(realm), Stub::Initialise(class));
+            self.run(Stub::Mention { class, realm, by_name: false });
+            if classes.named(reflect::BUNDLE).is_some_and(|bundle| classes.descends(class, bundle)) {
+                for class in reflect::bundle_family(self.world, classes.info(class).name) {
+                    self.run(Stub::Mention { class, realm, by_name: false });
+                }
+            }
+            return;
+        }
+        let own_realm = Realm::of(classes, class);
+        if self.is_enum(class) {
+            self.offer(Subject::Enums(own_realm), Stub::Values(class));
+        }
+        for provider in self.providers(class) {
+            self.offer(Subject::Providers(own_realm), provider);
+        }
+        let supertypes = classes.supertypes(class);
+        for constructor in self.constructors(class) {
+            for &bound in &supertypes {
+                for arity in [None, Some(arity(classes, constructor))] {
+                    self.offer(Subject::Constructors(realm, bound, arity), Stub::Construct(constructor));
+                }
+            }
+        }
+        if realm == Realm::Program {
+            if let Some(proxy) = self.proxy_of(class) {
+                self.offer(Subject::Proxies, Stub::Proxy(proxy));
+            }
+            if own_realm == Realm::Program {
+                self.run(Stub::Expose(class));
+                if classes.is_concrete(class) {
+                    self.offer(Subject::Allocations, Stub::Allocate(class));
+                }
+            }
+        }
+    }
+
+    pub(super) fn expose(&mut self, class: Class) {
+        let classes = self.classes;
+        self.call_topic(Subject::Exposed(class), None, None, None);
+        for above in classes.direct_supertypes(class).filter(|&above| !classes.in_jdk(above)) {
+            self.run(Stub::Expose(above));
+        }
+        for value in classes.members(class).map(|members| members.annotation_values()).unwrap_or_default() {
+            match descriptor::class_name(value) {
+                Some(name) => self.mention_literal(name, Realm::Program),
+                None => self.mention_text(value, Realm::Program),
+            }
+        }
+    }
+
+    /// What a service loader runs to make each provider of `service`.
+    pub(super) fn providers(&self, service: Class) -> Vec<Stub> {
+        let classes = self.classes;
+        let names = self.world.path.services().get(classes.info(service).name).into_iter().flatten();
+        let providers = names.filter_map(|name| classes.defined(name)).flat_map(|class| {
+            let is_factory = |&it: &_| classes.method(it).is_static() && arity(classes, it) == 0;
+            let factory = classes.overloads(class, "provider").find(is_factory).map(Stub::Invoke);
+            let constructor = self.constructors(class).find(|&it| arity(classes, it) == 0).map(Stub::Construct);
+            // Only a named module's factory method counts, and a modular jar may be on the class path.
+            factory.into_iter().chain(constructor)
+        });
+        providers.collect()
+    }
+}

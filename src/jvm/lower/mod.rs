@@ -1,0 +1,39 @@
+//! Writes the [`Body`] of a declared or hidden method.
+
+mod builder;
+mod clients;
+mod dynamic;
+mod effects;
+mod members;
+mod mentions;
+mod method;
+mod objects;
+mod proxies;
+mod serial;
+mod site;
+mod stubs;
+
+use builder::Builder;
+
+use super::made::Stub;
+use super::world::World;
+use crate::program::{Body, Method};
+use crate::{Error, Result};
+
+/// See [`Program::lower`](crate::program::Program::lower).
+pub fn lower(world: &World, method: Method, body: &mut Body) -> Result<()> {
+    let mut builder = Builder::new(world, method, body);
+    let (outcome, class) = match world.as_stub(method) {
+        None => (builder.declared_method(), world.classes.owner(method)),
+        Some(&Stub::Lambda(class, position)) => (builder.lambda_method(class, position), class),
+        Some(&Stub::Constant(class, index)) => (builder.dynamic_constant(class, index), class),
+        Some(stub) => {
+            builder.stub(stub);
+            return Ok(());
+        }
+    };
+    body.calls.sort_by_key(|call| call.origin.offset);
+    outcome.map_err(|cause| {
+        Error::file(world.classes.info(class).location(), format_args!("{cause}, in {}", world.method_name(method)))
+    })
+}

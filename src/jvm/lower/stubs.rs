@@ -1,0 +1,116 @@
+//! The bodies of hidden methods.
+
+use super::builder::{Builder, Dispatch, Value};
+use crate::jvm::classfile::descriptor::MethodType;
+use crate::jvm::link::Hierarchy;
+use crate::jvm::made::{Stub, Subject};
+use crate::jvm::reflect::{Realm, arity};
+use crate::program::{CallKind, Class, Method, Statement, Target};
+
+impl Builder<'_, '_> {
+    pub(super) fn stub(&mut self, stub: &Stub) {
+        match *stub {
+            Stub::Start => self.start(),
+            Stub::Entry(method) => self.client_call(method, true),
+            Stub::Callback(method) => self.client_call(method, false),
+            Stub::Supply(class) => self.client_makes(class),
+            Stub::Unwritten(method) => self.client_implements(method),
+            Stub::Forward(method) => self.forward_to_handler(method),
+            Stub::Mention { class, realm, by_name } => self.mention(class, realm, by_name),
+            Stub::Expose(class) => self.expose(class),
+            Stub::Initialise(class) => self.initialise(class),
+            Stub::Gate(topic, callee) => self.add(Statement::Offer { topic, callee }),
+            Stub::Match(class, ref query) => self.offer_matches(class, query),
+            _ => {
+                let (target, argument) = (Some(self.any_local()), Some(self.any_local()));
+                self.body.parameters.extend([target, argument]);
+                self.body.result = self.reflective_stub(stub, target, argument);
+            }
+        }
+    }
+
+    /// Returns the stub's result, whose local has the narrowest type known.
+    fn reflective_stub(&mut self, stub: &Stub, target: Value, argument: Value) -> Value {
+        let classes = self.classes;
+        match *stub {
+            Stub::Construct(constructor) => {
+                let object = self.make_reflectively(classes.owner(constructor));
+                self.call_fitting(constructor, Dispatch::Exact, CallKind::Reflective, object, |_| argument);
+                object
+            }
+            Stub::Allocate(class) => self.make_reflectively(class),
+            Stub::Proxy(class) => self.make_proxy(class, argument),
+            Stub::Invoke(method) => self.invoke(method, Dispatch::Virtual, target, argument),
+            Stub::InvokeExactly(method) => self.invoke(method, Dispatch::Exact, target, argument),
+            Stub::Access(field) => {
+                if classes.field(field).is_static() {
+                    self.initialise(classes.field_owner(field));
+                }
+                self.mention_described(classes.field(field).descriptor);
+                self.put_field(target, field, argument);
+                self.get_field(target, field)
+            }
+            Stub::Values(class) => {
+                let values = classes.declared_method(class, "values", &format!("()[L{};", classes.info(class).name))?;
+                self.call_fitting(values, Dispatch::Exact, CallKind::Reflective, None, |_| None)
+            }
+            Stub::Write(class) => self.write_callbacks(class, target),
+            Stub::Read(class) => self.read_callbacks(class, target),
+            Stub::Revive(class) => self.revive(class, target),
+            Stub::ConstructAny(bound, wanted) => {
+                let result = Some(self.body.local(bound));
+                for class in classes.subtypes(bound).into_iter().filter(|&class| is_nameable(classes, class)) {
+                    for constructor in self.constructors(class) {
+                        if wanted.is_none_or(|wanted| wanted == arity(classes, constructor)) {
+                            self.call_stub(Stub::Construct(constructor), None, argument, result);
+                        }
+                    }
+                }
+                result
+            }
+            Stub::Search(ref query) => {
+                self.search(query);
+                let result = Some(self.any_local());
+                self.call_topic(Subject::Matching(query.clone()), target, argument, result);
+                result
+            }
+            Stub::Relay(topic) => {
+                let result = Some(self.any_local());
+                self.call(Target::Offered(topic), CallKind::Reflective, None, &[target, argument], result);
+                result
+            }
+            _ => unreachable!("the other stubs have other signatures"),
+        }
+    }
+
+    fn make_reflectively(&mut self, class: Class) -> Value {
+        self.initialise(class);
+        if !self.classes.in_jdk(class) {
+            self.run(Stub::Expose(class));
+        }
+        Some(self.allocate(class))
+    }
+
+    fn invoke(&mut self, method: Method, dispatch: Dispatch, target: Value, argument: Value) -> Value {
+        // Whoever found the method can ask it for its types, as binding frameworks do.
+        let signature = MethodType::parse(self.classes.method(method).descriptor).unwrap_or_default();
+        for descriptor in signature.parameters.iter().chain([&signature.result]) {
+            self.mention_described(descriptor);
+        }
+        self.call_fitting(method, dispatch, CallKind::Reflective, target, |_| argument)
+    }
+
+    fn mention_described(&mut self, descriptor: &str) {
+        if let Some(class) =
+            self.classes.type_of(descriptor).and_then(|it| it.base).filter(|&it| !self.classes.in_jdk(it))
+        {
+            self.run(Stub::Mention { class, realm: Realm::Program, by_name: false });
+        }
+    }
+}
+
+/// Whether a configuration could name the class: it is the program's, and not anonymous.
+fn is_nameable(classes: &Hierarchy, class: Class) -> bool {
+    let last_part = classes.info(class).name.rsplit_once('$').map(|(_, last)| last);
+    !classes.in_jdk(class) && !last_part.is_some_and(|last| last.starts_with(|first: char| first.is_ascii_digit()))
+}

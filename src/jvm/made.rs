@@ -1,0 +1,145 @@
+//! The methods, topics and variables that the front end makes up, and their numbers.
+
+use std::hash::Hash;
+use std::sync::Mutex;
+
+use rustc_hash::FxHashMap;
+
+use super::reflect::{Query, Realm};
+use crate::program::{Class, Field, Method, Topic};
+
+/// A hidden method.
+///
+/// Those that reflection runs all take a target and an argument, either of which may be absent, so
+/// that any of them can be offered under any topic.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Stub {
+    /// What the JVM does around the entry points.
+    Start,
+    /// An unknown client calls the method.
+    Entry(Method),
+    /// An unknown client calls the method on whatever objects it has been given.
+    Callback(Method),
+    /// An unknown client makes an instance of the type.
+    Supply(Class),
+    /// An unknown client's implementation of the abstract method.
+    Unwritten(Method),
+    /// The method of a lambda class that has the descriptor at this position.
+    Lambda(Class, usize),
+    /// Computes the dynamic constant at this index of the class's pool.
+    Constant(Class, u16),
+    /// A dynamic proxy's implementation of the method.
+    Forward(Method),
+    /// Reachable code of the realm has the class as a literal or, if `by_name`, its name as text.
+    Mention {
+        class: Class,
+        realm: Realm,
+        by_name: bool,
+    },
+    /// Reflection on an unknown class may meet this one.
+    Expose(Class),
+    Initialise(Class),
+    /// Makes an instance with the constructor.
+    Construct(Method),
+    /// Makes an instance with no constructor.
+    Allocate(Class),
+    /// Makes a proxy of this class whose handler is the argument.
+    Proxy(Class),
+    /// Calls the method on the target.
+    Invoke(Method),
+    /// Calls this very method on the target, whatever overrides it.
+    InvokeExactly(Method),
+    /// Reads the field of the target, and stores the argument in it.
+    Access(Field),
+    /// Returns the constants of the enum.
+    Values(Class),
+    /// Runs what serialisation calls on the class's instances when it writes them.
+    Write(Class),
+    /// Runs what serialisation calls on the class's instances when it reads them.
+    Read(Class),
+    /// Makes the instances of the type that a stream from elsewhere may hold.
+    Revive(Class),
+    /// Makes an instance of any class of the program below the type, with a constructor of this many parameters.
+    ConstructAny(Class, Option<usize>),
+    /// Runs the members of all exposed classes that match.
+    Search(Query),
+    /// Offers the members of the class that match.
+    Match(Class, Query),
+    /// Offers the method under the topic. Offered in turn, it joins two conditions.
+    Gate(Topic, Method),
+    /// Calls the topic. Offered in turn, it makes one topic part of another.
+    Relay(Topic),
+}
+
+/// What a [`Topic`] is about.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Subject {
+    /// What the reflective call at this bytecode offset of the method has found.
+    Site(Method, u32),
+    /// The methods that any lookup has found.
+    Methods(Realm),
+    /// The fields that any lookup has found.
+    Fields(Realm),
+    /// The members of exposed classes that match.
+    Matching(Query),
+    /// Called once the class is exposed.
+    Exposed(Class),
+    /// The initialisers of the classes mentioned by name.
+    Initialisers(Realm),
+    /// The constructors, with this many parameters, of the mentioned classes below the type.
+    Constructors(Realm, Class, Option<usize>),
+    /// Makes instances of the mentioned classes with no constructor.
+    Allocations,
+    /// The providers of the mentioned services.
+    Providers(Realm),
+    /// Makes proxies of the mentioned interfaces.
+    Proxies,
+    /// The default methods of proxies.
+    Defaults,
+    /// The constants of the enums in use.
+    Enums(Realm),
+    Writers(Realm),
+    Readers(Realm),
+}
+
+/// A global or field that no class declares.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Variable {
+    /// The elements of all arrays.
+    Elements,
+    /// What a lambda captured at this position.
+    Captured(Class, usize),
+    /// Every exception that is thrown.
+    Thrown,
+    /// Every object that unknown clients hold.
+    Client,
+    /// Every instance of a class that has serialisation callbacks.
+    Instances(Class),
+    /// Every object that is serialised.
+    Serialised,
+    /// A `$name` of the models table.
+    Shared(String),
+}
+
+/// Numbers values in the order in which they are first seen.
+pub struct Interner<T> {
+    numbers: Mutex<FxHashMap<T, usize>>,
+    values: boxcar::Vec<T>,
+}
+
+impl<T> Default for Interner<T> {
+    fn default() -> Self {
+        Self { numbers: Mutex::default(), values: boxcar::Vec::new() }
+    }
+}
+
+impl<T: Clone + Eq + Hash> Interner<T> {
+    pub fn number(&self, value: T) -> usize {
+        let mut numbers = self.numbers.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+        *numbers.entry(value).or_insert_with_key(|value| self.values.push(value.clone()))
+    }
+
+    pub fn get(&self, number: usize) -> &T {
+        &self.values[number]
+    }
+}

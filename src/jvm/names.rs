@@ -1,0 +1,70 @@
+//! Stable names for hidden methods, which say what each stands for.
+
+use super::link::Kind;
+use super::made::{Stub, Subject};
+use super::world::World;
+use crate::program::{Class, Method, Topic};
+
+impl World<'_> {
+    /// The name of a declared method, or a description of a hidden one in angle brackets.
+    pub fn method_name(&self, method: Method) -> String {
+        let Some(stub) = self.as_stub(method) else { return self.classes.method_name(method) };
+        let on_class = |verb, class: &Class| format!("<{verb} {}>", self.classes.class_name(*class));
+        let on_method = |verb, method: &Method| format!("<{verb} {}>", self.method_name(*method));
+        match stub {
+            Stub::Start => "<start>".into(),
+            Stub::Entry(method) => on_method("client calls", method),
+            Stub::Callback(method) => on_method("client calls back", method),
+            Stub::Supply(class) => on_class("client makes", class),
+            Stub::Unwritten(method) => on_method("client implements", method),
+            Stub::Lambda(class, position) => match &self.classes.info(*class).kind {
+                Kind::Lambda(_, site) => {
+                    format!("{}.{}:{}", self.classes.class_name(*class), site.name, site.descriptors[*position])
+                }
+                _ => on_class("lambda", class),
+            },
+            Stub::Constant(class, index) => on_class(&format!("constant {index} of"), class),
+            Stub::Forward(method) => on_method("proxy for", method),
+            Stub::Mention { class, realm, by_name: true } => on_class(&format!("{realm:?} name of"), class),
+            Stub::Mention { class, realm, by_name: false } => on_class(&format!("{realm:?} literal of"), class),
+            Stub::Expose(class) => on_class("expose", class),
+            Stub::Initialise(class) => on_class("initialise", class),
+            Stub::Construct(method) => on_method("construct", method),
+            Stub::Allocate(class) => on_class("allocate", class),
+            Stub::Proxy(class) => on_class("make", class),
+            Stub::Invoke(method) => on_method("invoke", method),
+            Stub::InvokeExactly(method) => on_method("invoke exactly", method),
+            Stub::Access(field) => {
+                on_class(&format!("access {} of", self.classes.field(*field).name), &self.classes.field_owner(*field))
+            }
+            Stub::Values(class) => on_class("constants of", class),
+            Stub::Write(class) => on_class("serialise", class),
+            Stub::Read(class) => on_class("deserialise", class),
+            Stub::Revive(class) => on_class("revive", class),
+            Stub::ConstructAny(class, arity) => {
+                on_class(&format!("construct with {} arguments any", count(*arity)), class)
+            }
+            Stub::Search(query) => format!("<search {query}>"),
+            Stub::Match(class, query) => on_class(&format!("match {query} in"), class),
+            Stub::Gate(topic, method) => on_method(&format!("offer to {}", self.topic_name(*topic)), method),
+            Stub::Relay(topic) => format!("<relay {}>", self.topic_name(*topic)),
+        }
+    }
+
+    fn topic_name(&self, topic: Topic) -> String {
+        let name = |class: &Class| self.classes.class_name(*class);
+        match self.subject(topic) {
+            Subject::Site(method, offset) => format!("{} at {offset}", self.method_name(*method)),
+            Subject::Matching(query) => query.to_string(),
+            Subject::Exposed(class) => format!("exposed {}", name(class)),
+            Subject::Constructors(realm, class, arity) => {
+                format!("{realm:?} constructors of {} with {}", name(class), count(*arity))
+            }
+            without_numbers => format!("{without_numbers:?}"),
+        }
+    }
+}
+
+fn count(arity: Option<usize>) -> String {
+    arity.map_or("any".into(), |arity| arity.to_string())
+}

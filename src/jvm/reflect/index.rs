@@ -1,0 +1,103 @@
+//! Tables over the whole program, most of them built on first use.
+
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::names;
+use crate::Result;
+use crate::jvm::bytecode::Flow;
+use crate::jvm::classpath::{ClassPath, Tier};
+use crate::jvm::link::Hierarchy;
+use crate::program::{Class, Method};
+
+/// Larger resources are data, not configuration.
+const LARGEST_CONFIGURATION: u64 = 4 << 20;
+
+/// Resources that name classes for people or for build tools, or that hold no text.
+const IGNORED_ENDINGS: [&str; 17] = [
+    ".html",
+    ".htm",
+    ".md",
+    ".java",
+    ".scala",
+    ".kt",
+    ".png",
+    ".gif",
+    ".jpg",
+    ".ttf",
+    ".jar",
+    ".zip",
+    ".gz",
+    ".so",
+    ".dll",
+    ".sf",
+    "/index.list",
+];
+
+/// What the reflection analysis looks up by name.
+#[derive(Default)]
+pub struct Index<'a> {
+    /// The classes whose names stand in the resources of the application and its dependencies.
+    pub named_in_resources: Vec<Class>,
+    sorted: [OnceLock<Vec<(&'a str, Class)>>; 2],
+    referrers: OnceLock<FxHashMap<(&'a str, &'a str), Vec<Class>>>,
+    flows: Mutex<FxHashMap<Method, Option<Arc<Flow<'a>>>>>,
+}
+
+impl<'a> Index<'a> {
+    /// Reads the program's resources.
+    pub fn of(classes: &Hierarchy<'a>, path: &ClassPath) -> Result<Self> {
+        let configurations = path.resources().par_iter().filter(|resource| {
+            resource.tier() != Tier::Jdk && resource.size() <= LARGEST_CONFIGURATION && {
+                let name = resource.name().to_lowercase();
+                !IGNORED_ENDINGS.iter().any(|ending| name.ends_with(ending))
+            }
+        });
+        let read =
+            configurations.map(|resource| Ok(names::classes_in_resource(classes, resource.name(), &resource.bytes()?)));
+        let found: Vec<Result<Vec<Class>>> = read.collect();
+        let mut named_in_resources = found.into_iter().collect::<Result<Vec<_>>>()?.concat();
+        named_in_resources.sort_unstable();
+        named_in_resources.dedup();
+        Ok(Self { named_in_resources, ..Self::default() })
+    }
+
+    /// The classes, in the JDK or else outside it, whose internal names start with `prefix`.
+    pub fn starting_with(&self, classes: &Hierarchy<'a>, in_jdk: bool, prefix: &str) -> &[(&'a str, Class)] {
+        let sorted = self.sorted[usize::from(in_jdk)].get_or_init(|| {
+            let chosen = classes.all_defined().filter(|&class| classes.in_jdk(class) == in_jdk);
+            let mut names: Vec<_> = chosen.map(|class| (classes.info(class).name, class)).collect();
+            names.sort_unstable();
+            names
+        });
+        let rest = &sorted[sorted.partition_point(|(name, _)| *name < prefix)..];
+        &rest[..rest.partition_point(|(name, _)| name.starts_with(prefix))]
+    }
+
+    /// The classes outside the JDK that refer to any member of this name and descriptor.
+    pub fn referrers(&self, classes: &Hierarchy<'a>, name: &'a str, descriptor: &'a str) -> &[Class] {
+        let referrers = self.referrers.get_or_init(|| {
+            let mut referrers = FxHashMap::<_, Vec<_>>::default();
+            for class in classes.all_defined().filter(|&class| !classes.in_jdk(class)) {
+                for member in classes.members_of_owner(class).pool.members() {
+                    let list = referrers.entry((member.name, member.descriptor)).or_default();
+                    if list.last() != Some(&class) {
+                        list.push(class);
+                    }
+                }
+            }
+            referrers
+        });
+        referrers.get(&(name, descriptor)).map_or(&[], Vec::as_slice)
+    }
+
+    /// The flow of a declared method. Corrupt bytecode has none here; it is reported if it is ever lowered.
+    pub fn flow(&self, classes: &Hierarchy<'a>, method: Method) -> Option<Arc<Flow<'a>>> {
+        let mut flows = self.flows.lock().unwrap_or_else(PoisonError::into_inner);
+        let read =
+            || Flow::of(classes.members_of_owner(classes.owner(method)), classes.method(method)).ok()?.map(Arc::new);
+        flows.entry(method).or_insert_with(read).clone()
+    }
+}

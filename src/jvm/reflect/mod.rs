@@ -1,0 +1,36 @@
+//! Works out what reflective calls mean, from the constants that reach them and the casts that follow.
+//!
+//! It answers questions about bytecode and writes no statements. Every search has a budget, past
+//! which the answer is "unknown" and lowering falls back on the classes that reachable code mentions.
+
+mod casts;
+mod index;
+mod names;
+mod pattern;
+mod query;
+mod sources;
+mod values;
+
+pub use index::Index;
+pub use names::{BUNDLE, bundle_family, classes_in_constant};
+pub use pattern::Pattern;
+pub use query::{Kind, Parameters, Query, arity};
+pub use sources::{Point, Tracer};
+pub use values::Classes;
+
+use super::link::Hierarchy;
+use crate::program::Class;
+
+/// Guesses stay on their own side of this line, so that the JDK's reflection does not reach all of a program.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Realm {
+    /// The application and its dependencies.
+    Program,
+    Jdk,
+}
+
+impl Realm {
+    pub fn of(classes: &Hierarchy, class: Class) -> Self {
+        if classes.in_jdk(class) { Self::Jdk } else { Self::Program }
+    }
+}
