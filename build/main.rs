@@ -1,6 +1,111 @@
-//! Generates the `.oo` parser from `grammar/`.
+//! Generates the `.oo` parser from `grammar/`, and an algorithm from each file in `rules/`.
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
+mod language;
+mod reference;
+mod tuning;
+
+use std::collections::BTreeMap;
+use std::error::Error;
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use itertools::Itertools;
+
+use language::ast::RuleSet;
+use language::mistake::{Mistake, unknown};
+
+const SCHEMA: &str = "rules/shared/schema.dl";
+/// Rule files that only the tests compile, to try the rewriting on shapes that `rules/` lacks.
+const TEST_RULES: &str = "tests/rules";
+
+type Algorithms = BTreeMap<String, RuleSet>;
+type Outcome<T = ()> = Result<T, Box<dyn Error>>;
+
+fn main() -> ExitCode {
+    match generate() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("{error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn generate() -> Outcome {
+    let out = PathBuf::from(std::env::var("OUT_DIR")?);
     println!("cargo::rerun-if-changed=grammar");
-    lalrpop::Configuration::new().set_in_dir("grammar").set_out_dir(std::env::var("OUT_DIR")?).process()
+    lalrpop::Configuration::new().set_in_dir("grammar").set_out_dir(&out).process()?;
+
+    let mut algorithms = read_folder("rules")?;
+    std::fs::write(out.join("tuned.rs"), tuned(&algorithms)?)?;
+    algorithms.extend(read_folder(TEST_RULES)?);
+    Ok(std::fs::write(out.join("reference.rs"), paired(&algorithms)?)?)
+}
+
+fn read_folder(folder: &str) -> Outcome<Algorithms> {
+    println!("cargo::rerun-if-changed={folder}");
+    let (mut algorithms, mut mistakes) = (Algorithms::new(), Vec::<Mistake>::new());
+    let paths: Vec<PathBuf> = std::fs::read_dir(folder)?.map_ok(|entry| entry.path()).try_collect()?;
+    for path in paths.iter().sorted().filter(|path| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("dl"))) {
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        // Editors leave hidden files beside the one that is open.
+        if !name.starts_with('.') {
+            match language::read(Path::new(SCHEMA), path) {
+                Ok(rules) => drop(algorithms.insert(name.into_owned(), rules)),
+                Err(found) => mistakes.extend(found),
+            }
+        }
+    }
+    // A mistake in a shared group is found once for each file that includes it.
+    let report = mistakes.iter().map(Mistake::to_string).unique().join("\n\n");
+    if report.is_empty() { Ok(algorithms) } else { Err(report.into()) }
+}
+
+/// How many algorithms are coarser than this one, by `@refines`.
+fn rank(algorithms: &Algorithms, rules: &RuleSet) -> Outcome<usize> {
+    let mut next = &rules.refines;
+    for rank in 0..algorithms.len() {
+        let Some(name) = next else { return Ok(rank) };
+        let missing = || name.at.mistake(unknown("algorithm", &name.text, algorithms.keys().map(String::as_str)));
+        next = &algorithms.get(&name.text).ok_or_else(|| missing().to_string())?.refines;
+    }
+    Err(rules.start.mistake("following `@refines` from this file leads round in a circle").to_string().into())
+}
+
+/// A module for each algorithm, and the list of them from coarse to fine.
+fn tuned(algorithms: &Algorithms) -> Outcome<String> {
+    let (mut code, mut entries) = (String::new(), Vec::new());
+    for (name, rules) in algorithms {
+        let module = module_name(name);
+        writeln!(code, "mod {module} {{\nuse super::*;\n{}}}", tuning::compile(rules))?;
+        let (summary, refines) = (&rules.summary, rules.refines.as_ref().map(|name| &name.text));
+        let entry = format!("Algorithm {{ name: {name:?}, summary: {summary:?}, refines: {refines:?}, solve: {module}::solve }}");
+        entries.push((rank(algorithms, rules)?, entry));
+    }
+    let entries = entries.into_iter().sorted().map(|(_, entry)| entry).join(",\n");
+    Ok(format!("{code}pub static ALGORITHMS: &[Algorithm] = &[\n{entries}\n];\n"))
+}
+
+/// The unrewritten compilation of each rule file, listed with its tuned one.
+fn paired(algorithms: &Algorithms) -> Outcome<String> {
+    let (mut code, mut entries) = (String::new(), String::new());
+    for (name, rules) in algorithms {
+        let module = module_name(name);
+        writeln!(code, "mod plain_{module} {{\nuse super::*;\n{}}}", reference::compile(rules))?;
+        let tuned = if rules.start.file.path.starts_with(TEST_RULES) {
+            writeln!(code, "mod {module} {{\nuse super::*;\n{}}}", tuning::compile(rules))?;
+            format!("{module}::solve")
+        } else {
+            format!("Algorithm::named({name:?}).expect(\"it is in rules/\").solve")
+        };
+        writeln!(entries, "Pair {{ name: {name:?}, tuned: {tuned}, plain: plain_{module}::solve }},")?;
+    }
+    Ok(format!("{code}pub fn pairs() -> Vec<Pair> {{ vec![\n{entries}] }}\n"))
+}
+
+/// Any file name makes a valid module name, and no two make the same.
+fn module_name(name: &str) -> String {
+    let spell = |letter: char| if letter.is_ascii_alphanumeric() { letter.to_string() } else { format!("_{:x}_", letter as u32) };
+    format!("rules_{}", name.chars().map(spell).join(""))
 }

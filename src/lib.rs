@@ -1,8 +1,12 @@
 //! Call graphs for object-oriented programs, as least fixed points of Datalog rules.
 
+mod engine;
 mod error;
+pub mod graph;
 pub mod jvm;
 pub mod oo;
 pub mod program;
 
+pub use engine::{Algorithm, Settings};
 pub use error::{Error, Result};
+pub use graph::CallGraph;

@@ -21,7 +21,6 @@ macro_rules! ids {
         }
     )*};
 }
-pub(crate) use ids;
 
 ids! {
     /// A class, an interface, or a type that a front end makes up for arrays or function values.

@@ -5,7 +5,7 @@
 //! order, unless [`Program::sort_methods`] says so.
 
 mod body;
-pub(crate) mod ids;
+mod ids;
 
 pub use body::{Body, Call, CallKind, Gap, GapKind, Origin, Place, Statement, Target};
 pub use ids::{Class, Field, Global, Local, Method, Selector, Topic};

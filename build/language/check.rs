@@ -1,0 +1,158 @@
+//! Checks names, arities, column types, bindings and negation, so that no mistake in a rule file
+//! surfaces as an error in generated code.
+
+use std::collections::{HashMap, HashSet};
+
+use super::ast::{Atom, Clause, Mark, Name, Relation, Role, Rule, RuleSet, Term};
+use super::mistake::{Location, Mistake, unknown};
+use super::strata::Strata;
+
+/// The types whose every value the facts can list, for a rule that does not give one.
+const LISTABLE: [&str; 6] = ["Class", "Method", "Selector", "Var", "Site", "Object"];
+const GRAPH: [(&str, &[&str]); 2] = [("Reachable", &["Method"]), ("CallEdge", &["Site", "Method"])];
+/// Names that crepe's generated code uses.
+const RESERVED: [&str; 5] = ["Crepe", "CrepeHasher", "Some", "None", "Default"];
+
+type Checked<T = ()> = Result<T, Mistake>;
+
+pub fn check(rules: &RuleSet) -> Vec<Mistake> {
+    let strata = Strata::of(rules);
+    let mut taken: HashSet<String> = RESERVED.iter().map(|name| name.to_lowercase()).collect();
+    taken.extend(rules.types.iter().map(|name| name.text.to_lowercase()));
+    let declarations = rules.relations.iter().map(|relation| declaration(rules, relation, &mut taken));
+    let bodies = rules.rules.iter().map(|rule| Scope { rules, bound: HashMap::new() }.rule(rule, &strata));
+    let graph = GRAPH.iter().map(|&(name, columns)| graph_relation(rules, name, columns));
+    declarations.chain(bodies).chain(graph).chain([schema_only(rules)]).filter_map(Result::err).collect()
+}
+
+fn require(holds: bool, at: &Location, message: impl Into<String>) -> Checked {
+    if holds { Ok(()) } else { Err(at.mistake(message)) }
+}
+
+/// Types, functions and inputs need Rust behind them.
+fn schema_only(rules: &RuleSet) -> Checked {
+    let inputs = rules.relations.iter().filter(|relation| relation.role == Role::Input).map(|relation| &relation.name);
+    let mut names = rules.types.iter().chain(rules.functions.iter().map(|function| &function.name)).chain(inputs);
+    let schema = &rules.types[0].at.file.path;
+    names.try_for_each(|name| require(name.at.file.path == *schema, &name.at, format!("only {schema} can declare `{name}`")))
+}
+
+fn declaration(rules: &RuleSet, relation: &Relation, taken: &mut HashSet<String>) -> Checked {
+    let Relation { name, columns, role } = relation;
+    require(name.text.starts_with(char::is_uppercase), &name.at, "a relation's name starts with a capital")?;
+    // crepe names its variables after the relation in lower case.
+    require(taken.insert(name.text.to_lowercase()), &name.at, format!("the name `{name}` is taken"))?;
+    let many = columns.iter().filter(|column| column.mark == Mark::Many).count();
+    require(many <= 1, &name.at, "only one column can be `Many`")?;
+    require(*role != Role::Output || !relation.on_demand(), &name.at, "an output cannot have a `Given` column")?;
+    columns.iter().try_for_each(|column| {
+        let (kind, types) = (&column.kind, rules.types.iter().map(|name| name.text.as_str()));
+        require(types.clone().any(|known| known == kind.text), &kind.at, unknown("type", &kind.text, types))?;
+        let listable = column.mark != Mark::Given || LISTABLE.contains(&kind.text.as_str());
+        require(listable, &kind.at, format!("a `Given` column is one of {}", LISTABLE.join(", ")))
+    })
+}
+
+fn graph_relation(rules: &RuleSet, name: &str, columns: &[&str]) -> Checked {
+    let wanted = format!("`@output struct {name}({})`", columns.join(", "));
+    let Some(relation) = rules.relation(name) else {
+        return Err(rules.start.mistake(format!("an algorithm needs {wanted}; include \"shared/graph.dl\"")));
+    };
+    let fits = relation.role == Role::Output && relation.columns.iter().map(|column| &column.kind.text).eq(columns);
+    require(fits, &relation.name.at, format!("expected {wanted}"))
+}
+
+/// The variables that a rule has bound so far, with their types.
+struct Scope<'a> {
+    rules: &'a RuleSet,
+    bound: HashMap<&'a str, &'a str>,
+}
+
+impl<'a> Scope<'a> {
+    fn rule(mut self, rule: &'a Rule, strata: &Strata) -> Checked {
+        let head = &rule.head.relation;
+        let derived = self.relation(&rule.head)?;
+        require(derived.role != Role::Input, &head.at, format!("`{head}` is an input, so no rule can derive it"))?;
+        for clause in &rule.body {
+            self.clause(clause)?;
+            let Some(Atom { relation: read, .. }) = clause.atom() else { continue };
+            if strata.together(&head.text, &read.text) {
+                let message = format!("`{read}` depends on `{head}`, so this negation has no least fixed point");
+                require(!matches!(clause, Clause::Not(_)), &read.at, message)?;
+                let message = format!("`{head}` has a `Given` column, so it cannot read `{read}`, which depends on it");
+                require(!derived.on_demand() || read.text == head.text, &read.at, message)?;
+            }
+        }
+        let recursive = rule.body.iter().filter_map(Clause::atom).filter(|atom| atom.relation.text == head.text).count();
+        require(!derived.on_demand() || recursive <= 1, &head.at, "a relation with a `Given` column can read itself only once a rule")?;
+        rule.head.terms.iter().zip(&derived.columns).try_for_each(|(term, column)| self.expect(term, &column.kind.text))
+    }
+
+    fn relation(&self, atom: &Atom) -> Checked<&'a Relation> {
+        let name = &atom.relation;
+        let known = self.rules.relations.iter().map(|relation| relation.name.text.as_str());
+        let relation = self.rules.relation(&name.text).ok_or_else(|| name.at.mistake(unknown("relation", &name.text, known)))?;
+        let kinds: Vec<&str> = relation.columns.iter().map(|column| column.kind.text.as_str()).collect();
+        arity(name, &kinds, atom.terms.len())?;
+        Ok(relation)
+    }
+
+    fn clause(&mut self, clause: &'a Clause) -> Checked {
+        match clause {
+            Clause::Atom(atom) | Clause::Not(atom) => {
+                let mut fresh = Vec::new();
+                for (term, column) in atom.terms.iter().zip(&self.relation(atom)?.columns) {
+                    match term {
+                        Term::Wildcard(_) => {}
+                        Term::Var(name) if matches!(clause, Clause::Atom(_)) && !self.bound.contains_key(&*name.text) => {
+                            fresh.push((name, &*column.kind.text));
+                        }
+                        _ => self.expect(term, &column.kind.text)?,
+                    }
+                }
+                fresh.into_iter().try_for_each(|(name, kind)| self.bind(name, kind))
+            }
+            Clause::Let(name, term) => self.bind(name, self.type_of(term)?),
+            Clause::Compare { left, right, .. } => self.expect(right, self.type_of(left)?),
+        }
+    }
+
+    fn bind(&mut self, name: &'a Name, kind: &'a str) -> Checked {
+        let lower_case = name.text.starts_with(|first: char| first.is_ascii_lowercase() || first == '_');
+        require(lower_case, &name.at, "a variable's name starts with a small letter from a to z")?;
+        let hides = self.rules.functions.iter().any(|function| function.name.text == name.text);
+        require(!hides, &name.at, format!("`{name}` is a function; give the variable another name"))?;
+        let message = format!("`{name}` is bound twice; use a second name and compare them: `({name} == other)`");
+        require(self.bound.insert(&name.text, kind).is_none(), &name.at, message)
+    }
+
+    fn expect(&self, term: &Term, wanted: &str) -> Checked {
+        let found = self.type_of(term)?;
+        require(found == wanted, term.at(), format!("expected a {wanted}, found a {found}"))
+    }
+
+    fn type_of(&self, term: &Term) -> Checked<&'a str> {
+        match term {
+            Term::Wildcard(at) => Err(at.mistake("`_` has no value, and one is needed here")),
+            Term::Number(..) => Ok("Position"),
+            Term::Var(name) => self.bound.get(&*name.text).copied().ok_or_else(|| {
+                name.at.mistake(unknown("earlier clause that binds", &name.text, self.bound.keys().copied()))
+            }),
+            Term::Apply(name, arguments) => {
+                let functions = &self.rules.functions;
+                let function = functions.iter().find(|function| function.name.text == name.text).ok_or_else(|| {
+                    name.at.mistake(unknown("function", &name.text, functions.iter().map(|function| &*function.name.text)))
+                })?;
+                let kinds: Vec<&str> = function.parameters.iter().map(|kind| kind.text.as_str()).collect();
+                arity(name, &kinds, arguments.len())?;
+                arguments.iter().zip(kinds).try_for_each(|(argument, kind)| self.expect(argument, kind))?;
+                Ok(&function.result.text)
+            }
+        }
+    }
+}
+
+fn arity(name: &Name, kinds: &[&str], found: usize) -> Checked {
+    let message = format!("`{name}({})` takes {} values, not {found}", kinds.join(", "), kinds.len());
+    require(kinds.len() == found, &name.at, message)
+}

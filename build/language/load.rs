@@ -1,0 +1,133 @@
+//! Follows `@include`.
+//!
+//! A file counts once, however often it is included. `@include "rta.dl" as Rta` takes a second copy,
+//! with `Rta` before the name of each relation that it derives. Files that hold only on-demand
+//! relations are the same for every copy, and keep their names.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use super::ast::{Clause, Item, Mark, Name, Relation, Role, RuleSet};
+use super::mistake::{Location, Mistake, SourceFile};
+use super::parse::parse;
+
+pub fn load(schema: &Path, path: &Path) -> Result<RuleSet, Mistake> {
+    let nowhere = Location::start_of(&Rc::new(SourceFile { path: path.display().to_string(), text: String::new() }));
+    let file = read(path, &nowhere)?;
+    let summary = file.text.lines().next().and_then(|line| line.strip_prefix("//")).unwrap_or_default();
+    let mut loader = Loader {
+        rules: RuleSet {
+            start: Location::start_of(&file),
+            summary: summary.trim_start_matches(['/', '!']).trim().to_owned(),
+            refines: None,
+            types: Vec::new(),
+            functions: Vec::new(),
+            relations: Vec::new(),
+            rules: Vec::new(),
+        },
+        prefixes: Vec::new(),
+        open: Vec::new(),
+        done: HashSet::new(),
+        renamed: HashMap::new(),
+    };
+    loader.include(schema, "", &nowhere)?;
+    loader.include(path, "", &nowhere)?;
+    Ok(loader.finish())
+}
+
+fn read(path: &Path, from: &Location) -> Result<Rc<SourceFile>, Mistake> {
+    let bytes = std::fs::read(path).map_err(|error| from.mistake(format!("cannot read {}: {error}", path.display())))?;
+    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+    Ok(Rc::new(SourceFile { path: path.display().to_string(), text: text.into_owned() }))
+}
+
+struct Loader {
+    rules: RuleSet,
+    /// The prefix under which each rule was included.
+    prefixes: Vec<String>,
+    open: Vec<PathBuf>,
+    done: HashSet<(PathBuf, String)>,
+    /// The relations declared under each prefix.
+    renamed: HashMap<String, HashSet<String>>,
+}
+
+impl Loader {
+    fn include(&mut self, path: &Path, prefix: &str, from: &Location) -> Result<(), Mistake> {
+        let items = parse(&read(path, from)?)?;
+        let identity = path.canonicalize().map_err(|error| from.mistake(error.to_string()))?;
+        if self.open.contains(&identity) {
+            return Err(from.mistake("this file includes itself"));
+        }
+        let prefix = if is_shared_by_copies(&items) { "" } else { prefix };
+        if !self.done.insert((identity.clone(), prefix.to_owned())) {
+            return Ok(());
+        }
+        self.open.push(identity);
+        for item in items {
+            match item {
+                Item::Include { path: target, prefix: inner } => {
+                    let prefix = format!("{prefix}{}", inner.map(|name| name.text).unwrap_or_default());
+                    self.include(&path.with_file_name("").join(&target.text), &prefix, &target.at)?;
+                }
+                Item::Refines(name) if self.open.len() == 1 => self.rules.refines = Some(name),
+                Item::Refines(_) => {}
+                Item::Type(name) => self.rules.types.push(name),
+                Item::Function(function) => self.rules.functions.push(function),
+                Item::Relation(relation) => self.declare(relation, prefix),
+                Item::Rule(rule) => {
+                    self.rules.rules.push(rule);
+                    self.prefixes.push(prefix.to_owned());
+                }
+            }
+        }
+        self.open.pop();
+        Ok(())
+    }
+
+    fn declare(&mut self, mut relation: Relation, prefix: &str) {
+        relation.name.text.insert_str(0, prefix);
+        self.renamed.entry(prefix.to_owned()).or_default().insert(relation.name.text.clone());
+        if relation.role == Role::Output && !prefix.is_empty() {
+            relation.role = Role::Internal;
+        }
+        // The graph is read in this shape, however a file declares it.
+        if let ("CallEdge", [site, callee]) = (relation.name.text.as_str(), relation.columns.as_mut_slice()) {
+            (site.mark, callee.mark) = (Mark::Plain, Mark::Many);
+        }
+        if let ("Reachable", [body]) = (relation.name.text.as_str(), relation.columns.as_mut_slice()) {
+            body.mark = Mark::Plain;
+        }
+        self.rules.relations.push(relation);
+    }
+
+    fn finish(mut self) -> RuleSet {
+        for (rule, prefix) in self.rules.rules.iter_mut().zip(&self.prefixes) {
+            let rename = |name: &mut Name| {
+                let long = format!("{prefix}{name}");
+                if self.renamed.iter().any(|(under, names)| under.starts_with(prefix) && names.contains(&long)) {
+                    name.text = long;
+                }
+            };
+            rename(&mut rule.head.relation);
+            for clause in &mut rule.body {
+                if let Clause::Atom(atom) | Clause::Not(atom) = clause {
+                    rename(&mut atom.relation);
+                }
+            }
+        }
+        self.rules
+    }
+}
+
+fn is_shared_by_copies(items: &[Item]) -> bool {
+    let declares = |name: &Name| {
+        items.iter().any(|item| matches!(item, Item::Relation(relation) if relation.name.text == name.text))
+    };
+    items.iter().all(|item| match item {
+        Item::Relation(relation) => relation.role == Role::Input || relation.on_demand(),
+        Item::Rule(rule) => declares(&rule.head.relation),
+        Item::Include { .. } => false,
+        _ => true,
+    })
+}

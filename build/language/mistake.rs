@@ -1,0 +1,50 @@
+//! Mistakes in rule files, shown at their own file and line.
+
+use std::fmt;
+use std::ops::Range;
+use std::rc::Rc;
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+
+pub struct SourceFile {
+    pub path: String,
+    pub text: String,
+}
+
+#[derive(Clone)]
+pub struct Location {
+    pub file: Rc<SourceFile>,
+    pub bytes: Range<usize>,
+}
+
+impl Location {
+    pub fn start_of(file: &Rc<SourceFile>) -> Self {
+        Self { file: file.clone(), bytes: 0..0 }
+    }
+
+    pub fn mistake(&self, message: impl Into<String>) -> Mistake {
+        Mistake { at: self.clone(), message: message.into() }
+    }
+}
+
+pub struct Mistake {
+    at: Location,
+    message: String,
+}
+
+impl fmt::Display for Mistake {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Location { file, bytes } = &self.at;
+        let snippet = Snippet::source(&file.text).path(&file.path).annotation(AnnotationKind::Primary.span(bytes.clone()));
+        out.write_str(&Renderer::plain().render(&[Level::ERROR.primary_title(&self.message).element(snippet)]))
+    }
+}
+
+/// Says that there is no `what` called `name`, and suggests the nearest of `known`.
+pub fn unknown<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> String {
+    let nearest = known.map(|other| (strsim::damerau_levenshtein(name, other), other)).min();
+    match nearest.filter(|&(distance, _)| distance <= name.len().div_ceil(3)) {
+        Some((_, other)) => format!("there is no {what} `{name}`; did you mean `{other}`?"),
+        None => format!("there is no {what} `{name}`"),
+    }
+}

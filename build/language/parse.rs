@@ -1,0 +1,169 @@
+//! Parses one rule file. The tokens are Rust's, as they are for crepe.
+
+use std::rc::Rc;
+
+use proc_macro2::Span;
+use syn::ext::IdentExt;
+use syn::parse::{ParseStream, Parser};
+use syn::{Attribute, Ident, LitInt, LitStr, Result, Token, Visibility, parenthesized, token};
+
+use super::ast::{Atom, Clause, Column, Function, Item, Mark, Name, Relation, Role, Rule, Term};
+use super::mistake::{Location, Mistake, SourceFile};
+
+pub fn parse(file: &Rc<SourceFile>) -> std::result::Result<Vec<Item>, Mistake> {
+    let reader = Reader { file };
+    let items = |input: ParseStream| std::iter::from_fn(|| (!input.is_empty()).then(|| reader.item(input))).collect();
+    items.parse_str(&file.text).map_err(|error| {
+        let mut at = reader.at(error.span());
+        // syn has no place for an error at the end of the text.
+        if error.to_string().contains("end of input") && at.bytes.is_empty() {
+            let end = file.text.trim_end().len();
+            at.bytes = end..end;
+        }
+        at.mistake(error.to_string().replace("cannot parse string into token stream", "a bracket or quote is unmatched"))
+    })
+}
+
+struct Reader<'a> {
+    file: &'a Rc<SourceFile>,
+}
+
+impl Reader<'_> {
+    fn at(&self, span: Span) -> Location {
+        Location { file: self.file.clone(), bytes: span.byte_range() }
+    }
+
+    fn name(&self, input: ParseStream) -> Result<Name> {
+        let ident: Ident = input.parse()?;
+        Ok(Name { text: ident.to_string(), at: self.at(ident.span()) })
+    }
+
+    fn quoted(&self, input: ParseStream) -> Result<Name> {
+        let literal: LitStr = input.parse()?;
+        Ok(Name { text: literal.value(), at: self.at(literal.span()) })
+    }
+
+    fn list<T>(&self, input: ParseStream, element: fn(&Self, ParseStream) -> Result<T>) -> Result<Vec<T>> {
+        let content;
+        parenthesized!(content in input);
+        let mut elements = Vec::new();
+        while !content.is_empty() {
+            elements.push(element(self, &content)?);
+            if !content.is_empty() {
+                content.parse::<Token![,]>()?;
+            }
+        }
+        Ok(elements)
+    }
+
+    fn item(&self, input: ParseStream) -> Result<Item> {
+        // `///` comments arrive as attributes.
+        Attribute::parse_inner(input)?;
+        Attribute::parse_outer(input)?;
+        let item = if input.parse::<Option<Token![@]>>()?.is_some() {
+            self.directive(input)?
+        } else if input.peek(Token![struct]) || input.peek(Token![pub]) {
+            self.relation(input, Role::Internal)?
+        } else {
+            self.rule(input)?
+        };
+        input.parse::<Token![;]>()?;
+        Ok(item)
+    }
+
+    fn directive(&self, input: ParseStream) -> Result<Item> {
+        let word = Ident::parse_any(input)?;
+        Ok(match word.to_string().as_str() {
+            "input" => self.relation(input, Role::Input)?,
+            "output" => self.relation(input, Role::Output)?,
+            "refines" => Item::Refines(self.quoted(input)?),
+            "type" => Item::Type(self.name(input)?),
+            "include" => Item::Include {
+                path: self.quoted(input)?,
+                prefix: input.parse::<Option<Token![as]>>()?.map(|_| self.name(input)).transpose()?,
+            },
+            "function" => {
+                let (name, parameters) = (self.name(input)?, self.list(input, Self::name)?);
+                input.parse::<Token![->]>()?;
+                Item::Function(Function { name, parameters, result: self.name(input)? })
+            }
+            _ => return Err(syn::Error::new(word.span(), "expected `@include`, `@refines` or `@output`")),
+        })
+    }
+
+    fn relation(&self, input: ParseStream, role: Role) -> Result<Item> {
+        Attribute::parse_outer(input)?;
+        input.parse::<Visibility>()?;
+        input.parse::<Token![struct]>()?;
+        Ok(Item::Relation(Relation { name: self.name(input)?, role, columns: self.list(input, Self::column)? }))
+    }
+
+    fn column(&self, input: ParseStream) -> Result<Column> {
+        if !input.peek2(Token![<]) {
+            return Ok(Column { kind: self.name(input)?, mark: Mark::Plain });
+        }
+        let word: Ident = input.parse()?;
+        let mark = match word.to_string().as_str() {
+            "Given" => Mark::Given,
+            "Many" => Mark::Many,
+            _ => return Err(syn::Error::new(word.span(), "expected `Given` or `Many`")),
+        };
+        input.parse::<Token![<]>()?;
+        let kind = self.name(input)?;
+        input.parse::<Token![>]>()?;
+        Ok(Column { kind, mark })
+    }
+
+    fn rule(&self, input: ParseStream) -> Result<Item> {
+        let head = self.atom(input)?;
+        let mut body = Vec::new();
+        if !input.peek(Token![;]) {
+            input.parse::<Token![<-]>()?;
+            body.push(self.clause(input)?);
+            while input.parse::<Option<Token![,]>>()?.is_some() {
+                body.push(self.clause(input)?);
+            }
+            if !input.peek(Token![;]) {
+                return Err(input.error("expected `,` or `;` before this"));
+            }
+        }
+        Ok(Item::Rule(Rule { head, body }))
+    }
+
+    fn clause(&self, input: ParseStream) -> Result<Clause> {
+        if input.parse::<Option<Token![!]>>()?.is_some() {
+            Ok(Clause::Not(self.atom(input)?))
+        } else if input.parse::<Option<Token![let]>>()?.is_some() {
+            let name = self.name(input)?;
+            input.parse::<Token![=]>()?;
+            Ok(Clause::Let(name, self.term(input)?))
+        } else if input.peek(token::Paren) {
+            let content;
+            parenthesized!(content in input);
+            let left = self.term(&content)?;
+            let equal = content.parse::<Option<Token![==]>>()?.is_some();
+            if !equal && content.parse::<Option<Token![!=]>>()?.is_none() {
+                return Err(content.error("expected `==` or `!=`"));
+            }
+            Ok(Clause::Compare { left, right: self.term(&content)?, equal })
+        } else {
+            Ok(Clause::Atom(self.atom(input)?))
+        }
+    }
+
+    fn atom(&self, input: ParseStream) -> Result<Atom> {
+        Ok(Atom { relation: self.name(input)?, terms: self.list(input, Self::term)? })
+    }
+
+    fn term(&self, input: ParseStream) -> Result<Term> {
+        if let Some(underscore) = input.parse::<Option<Token![_]>>()? {
+            Ok(Term::Wildcard(self.at(underscore.span)))
+        } else if let Some(literal) = input.parse::<Option<LitInt>>()? {
+            Ok(Term::Number(literal.base10_parse()?, self.at(literal.span())))
+        } else if input.peek2(token::Paren) {
+            Ok(Term::Apply(self.name(input)?, self.list(input, Self::term)?))
+        } else {
+            Ok(Term::Var(self.name(input)?))
+        }
+    }
+}

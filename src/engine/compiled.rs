@@ -1,0 +1,9 @@
+//! What the build makes of `rules/`: a module per file, and `ALGORITHMS`.
+
+#![allow(warnings, clippy::all, reason = "generated code")]
+
+pub(super) use super::Algorithm;
+pub(super) use super::run::{Run, Shared, Solution};
+pub(super) use super::store::{Answers, Filter, Image, Index, OnDemand, Set, SetTable, Split, Table, close};
+
+include!(concat!(env!("OUT_DIR"), "/tuned.rs"));

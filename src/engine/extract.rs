@@ -1,0 +1,100 @@
+//! Turns the rules' result into a [`CallGraph`], without the methods that a front end made up.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::facts::Facts;
+use super::lowered::Lowered;
+use super::store::{Set, Sets};
+use crate::Result;
+use crate::graph::{CallGraph, Parts, SiteParts};
+use crate::program::{Method, Program, Role};
+
+const NO_NODE: u32 = u32::MAX;
+
+pub fn graph<'p>(
+    program: &'p dyn Program,
+    facts: &Facts,
+    sets: &Sets,
+    reachable: Vec<Method>,
+    edges: impl Iterator<Item = (usize, Set)>,
+) -> Result<CallGraph<'p>> {
+    reachable.iter().for_each(|method| _ = facts.load(method.0));
+    if let Some(error) = facts.failure.get() {
+        return Err(error.clone());
+    }
+    let lowered = facts.lowered();
+    let mut callees = vec![Set::EMPTY; lowered.sites.len()];
+    edges.for_each(|(site, set)| callees[site] = set);
+
+    let mut methods = reachable.clone();
+    methods.retain(|&method| program.role(method) != Role::Hidden);
+    program.sort_methods(&mut methods);
+    let mut node_of = vec![NO_NODE; reachable.iter().map(|method| method.index() + 1).max().unwrap_or(0)];
+    (0..).zip(&methods).for_each(|(node, method)| node_of[method.index()] = node);
+
+    let mut parts = Parts { first_site: Vec::with_capacity(methods.len() + 1), ..Parts::default() };
+    let mut lists = Lists { program, lowered: &lowered, sets, callees: &callees, node_of: &node_of, known: FxHashMap::default() };
+    parts.entries = lists.of(sets.collect(program.entries().iter().map(|entry| entry.0)), &mut parts.targets);
+    parts.sites.reserve(lowered.sites.len());
+    for method in &methods {
+        parts.first_site.push(parts.sites.len() as u32);
+        for site in facts.range(method.0, |span| span.sites) {
+            let (row, targets) = (&lowered.sites[site], lists.of(callees[site], &mut parts.targets));
+            parts.sites.push(SiteParts { target: row.target, kind: row.kind, origin: row.origin, targets });
+        }
+    }
+    parts.first_site.push(parts.sites.len() as u32);
+    for method in reachable {
+        parts.gaps.extend(lowered.gaps[facts.range(method.0, |span| span.gaps)].iter().map(|gap| (method, gap.clone())));
+    }
+    Ok(CallGraph::new(program, Parts { methods, node_of, ..parts }))
+}
+
+/// Lists each distinct set of callees once, as sorted nodes.
+struct Lists<'a> {
+    program: &'a dyn Program,
+    lowered: &'a Lowered,
+    sets: &'a Sets,
+    callees: &'a [Set],
+    node_of: &'a [u32],
+    known: FxHashMap<Set, std::ops::Range<u32>>,
+}
+
+impl Lists<'_> {
+    fn node(&self, method: u32) -> Option<u32> {
+        self.node_of.get(method as usize).copied().filter(|&node| node != NO_NODE)
+    }
+
+    fn of(&mut self, set: Set, targets: &mut Vec<u32>) -> std::ops::Range<u32> {
+        let start = targets.len() as u32;
+        if let Some(node) = set.single().and_then(|method| self.node(method)) {
+            targets.push(node);
+        } else if let Some(known) = self.known.get(&set) {
+            return known.clone();
+        } else {
+            targets.extend(self.nodes(set));
+            self.known.insert(set, start..targets.len() as u32);
+        }
+        start..targets.len() as u32
+    }
+
+    /// The nodes in `set`, and those that its hidden methods lead to.
+    fn nodes(&self, set: Set) -> Vec<u32> {
+        let (mut nodes, mut open, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());
+        let mut next = Some(set);
+        while let Some(set) = next {
+            for method in self.sets.elements(set) {
+                if let Some(node) = self.node(method) {
+                    nodes.push(node);
+                } else if self.program.role(Method(method)) == Role::Hidden {
+                    let sites = self.lowered.number_of(method).map(|number| self.lowered.range(number, |span| span.sites));
+                    open.extend(self.callees[sites.unwrap_or_default()].iter().filter(|&&set| seen.insert(set)));
+                }
+            }
+            next = open.pop();
+        }
+        nodes.sort_unstable();
+        nodes.dedup();
+        nodes
+    }
+}

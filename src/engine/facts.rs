@@ -1,0 +1,236 @@
+//! The input relations of `rules/shared/schema.dl`, read in place.
+//!
+//! A relation `Name(Given<A>, B, C)` is the method `name_rows(a)`, which yields `[b, c]`. A body is
+//! lowered when a rule first asks about it, and its variables, sites and objects are numbered then.
+
+use std::cell::{OnceCell, Ref, RefCell};
+use std::ops::Range;
+
+use itertools::Itertools;
+
+use super::lowered::{Lowered, Span};
+use crate::Error;
+use crate::program::{Body, Class, ClassFacts, Method, Program, Selector, Target};
+
+pub struct Facts<'p> {
+    pub program: &'p dyn Program,
+    classes: &'p [ClassFacts],
+    lowered: RefCell<Lowered>,
+    buffer: RefCell<Body>,
+    everything: OnceCell<Everything>,
+    /// Why a body could not be lowered. The analysis goes on without it, and its result is dropped.
+    pub failure: OnceCell<Error>,
+}
+
+/// For rules that read a relation without giving its key.
+struct Everything {
+    methods: Vec<u32>,
+    selectors: Vec<u32>,
+}
+
+/// Defines the method for each relation that has a list of its own in [`Lowered`].
+macro_rules! listed {
+    ($($method:ident: $list:ident -> $width:literal),*) => {$(
+        #[inline]
+        pub fn $method(&self, body: u32) -> impl Iterator<Item = [u32; $width]> {
+            self.range(body, |span| span.$list).map(|at| self.lowered.borrow().$list[at])
+        }
+    )*};
+}
+
+impl<'p> Facts<'p> {
+    pub fn new(program: &'p dyn Program) -> Self {
+        Self {
+            program,
+            classes: program.classes(),
+            lowered: RefCell::default(),
+            buffer: RefCell::default(),
+            everything: OnceCell::new(),
+            failure: OnceCell::new(),
+        }
+    }
+
+    pub fn lowered(&self) -> Ref<'_, Lowered> {
+        self.lowered.borrow()
+    }
+
+    /// The body's number in [`Lowered`].
+    #[inline]
+    pub fn load(&self, method: u32) -> usize {
+        let known = self.lowered.borrow().number_of(method);
+        known.unwrap_or_else(|| self.lower(Method(method)))
+    }
+
+    #[inline(never)]
+    fn lower(&self, method: Method) -> usize {
+        let body = &mut *self.buffer.borrow_mut();
+        body.clear();
+        if let Err(error) = self.program.lower(method, body) {
+            self.failure.get_or_init(|| error);
+            body.clear();
+        }
+        self.lowered.borrow_mut().add(method, body)
+    }
+
+    /// The part of a list that belongs to `body`.
+    #[inline]
+    pub fn range(&self, body: u32, list: impl Fn(&Span) -> u32) -> Range<usize> {
+        let number = self.load(body);
+        self.lowered.borrow().range(number, list)
+    }
+
+    listed! {
+        new_rows: news -> 3, assign_rows: assigns -> 2, cast_rows: casts -> 2, load_rows: loads -> 3,
+        store_rows: stores -> 4, offers_rows: offers -> 2, formal_rows: formals -> 2
+    }
+
+    #[inline]
+    pub fn declared_rows(&self, _class: u32) -> Option<[u32; 0]> {
+        Some([])
+    }
+
+    #[inline]
+    pub fn concrete_rows(&self, class: u32) -> Option<[u32; 0]> {
+        self.classes[class as usize].concrete.then_some([])
+    }
+
+    #[inline]
+    pub fn closure_rows(&self, class: u32) -> Option<[u32; 0]> {
+        self.classes[class as usize].closure.then_some([])
+    }
+
+    #[inline]
+    pub fn extends_rows(&self, class: u32) -> Option<[u32; 1]> {
+        self.classes[class as usize].parent.map(|parent| [parent.0])
+    }
+
+    #[inline]
+    pub fn implements_rows(&self, class: u32) -> impl Iterator<Item = [u32; 1]> {
+        self.classes[class as usize].interfaces.iter().map(|interface| [interface.0])
+    }
+
+    #[inline]
+    pub fn defines_rows(&self, class: u32, selector: u32) -> Option<[u32; 1]> {
+        self.program.defines(Class(class), Selector(selector)).map(|method| [method.0])
+    }
+
+    pub fn entry_rows(&self) -> impl Iterator<Item = [u32; 1]> {
+        self.program.entries().iter().map(|method| [method.0])
+    }
+
+    #[inline]
+    pub fn global_rows(&self, var: u32) -> Option<[u32; 0]> {
+        self.lowered.borrow().vars[var as usize].global.then_some([])
+    }
+
+    #[inline]
+    pub fn type_of_rows(&self, var: u32) -> Option<[u32; 1]> {
+        Some([self.lowered.borrow().vars[var as usize].declared.0])
+    }
+
+    #[inline]
+    fn calls<T>(&self, body: u32, row: impl Fn(u32, Target) -> Option<T>) -> impl Iterator<Item = T> {
+        self.range(body, |span| span.sites).filter_map(move |at| row(at as u32, self.lowered.borrow().sites[at].target))
+    }
+
+    #[inline]
+    pub fn call_rows(&self, body: u32) -> impl Iterator<Item = [u32; 2]> {
+        self.calls(body, |site, target| if let Target::Direct(callee) = target { Some([site, callee.0]) } else { None })
+    }
+
+    #[inline]
+    pub fn v_call_rows(&self, body: u32) -> impl Iterator<Item = [u32; 3]> {
+        self.calls(body, |site, target| match target {
+            Target::Virtual { declared, selector } => Some([site, declared.0, selector.0]),
+            _ => None,
+        })
+    }
+
+    #[inline]
+    pub fn asks_rows(&self, body: u32) -> impl Iterator<Item = [u32; 2]> {
+        self.calls(body, |site, target| if let Target::Offered(topic) = target { Some([site, topic.0]) } else { None })
+    }
+
+    #[inline]
+    pub fn selector_of_rows(&self, site: u32) -> Option<[u32; 1]> {
+        match self.lowered.borrow().sites[site as usize].target {
+            Target::Virtual { selector, .. } => Some([selector.0]),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn receiver_rows(&self, site: u32) -> Option<[u32; 1]> {
+        self.lowered.borrow().sites[site as usize].receiver.row()
+    }
+
+    #[inline]
+    pub fn result_of_rows(&self, site: u32) -> Option<[u32; 1]> {
+        self.lowered.borrow().sites[site as usize].result.row()
+    }
+
+    #[inline]
+    pub fn actual_rows(&self, site: u32) -> impl Iterator<Item = [u32; 2]> {
+        let positions = self.lowered.borrow().actuals_of(site as usize);
+        positions.map(|at| self.lowered.borrow().actuals[at])
+    }
+
+    #[inline]
+    pub fn this_rows(&self, body: u32) -> Option<[u32; 1]> {
+        let number = self.load(body);
+        self.lowered.borrow().bodies[number].this.row()
+    }
+
+    #[inline]
+    pub fn returns_rows(&self, body: u32) -> Option<[u32; 1]> {
+        let number = self.load(body);
+        self.lowered.borrow().bodies[number].result.row()
+    }
+
+    pub fn every_class_rows(&self) -> impl Iterator<Item = [u32; 1]> {
+        numbers(self.classes.len())
+    }
+
+    pub fn every_method_rows(&self) -> impl Iterator<Item = [u32; 1]> {
+        self.everything().methods.iter().map(|&method| [method])
+    }
+
+    pub fn every_selector_rows(&self) -> impl Iterator<Item = [u32; 1]> {
+        self.everything().selectors.iter().map(|&selector| [selector])
+    }
+
+    pub fn every_var_rows(&self) -> impl Iterator<Item = [u32; 1]> {
+        self.everything();
+        numbers(self.lowered.borrow().vars.len())
+    }
+
+    pub fn every_site_rows(&self) -> impl Iterator<Item = [u32; 1]> {
+        self.everything();
+        numbers(self.lowered.borrow().sites.len())
+    }
+
+    pub fn every_object_rows(&self) -> impl Iterator<Item = [u32; 1]> {
+        self.everything();
+        numbers(self.lowered.borrow().objects.len())
+    }
+
+    /// Lowers every method, including those that only a body names.
+    fn everything(&self) -> &Everything {
+        self.everything.get_or_init(|| {
+            let mut open: Vec<u32> = self.program.methods().iter().chain(self.program.entries()).map(|method| method.0).collect();
+            let mut seen = rustc_hash::FxHashSet::default();
+            while let Some(method) = open.pop() {
+                if seen.insert(method) {
+                    open.extend(self.call_rows(method).chain(self.offers_rows(method)).map(|[_, callee]| callee));
+                }
+            }
+            let methods = seen.into_iter().sorted().collect_vec();
+            let calls = methods.iter().flat_map(|&method| self.v_call_rows(method));
+            Everything { selectors: calls.map(|[_, _, selector]| selector).unique().collect(), methods }
+        })
+    }
+}
+
+fn numbers(count: usize) -> impl Iterator<Item = [u32; 1]> {
+    (0..count as u32).map(|number| [number])
+}

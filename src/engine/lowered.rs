@@ -1,0 +1,155 @@
+//! The bodies lowered so far, as one list per relation, with ids that span the program.
+
+use std::ops::Range;
+
+use super::store::KeyMap;
+use crate::program::{Body, CallKind, Class, Gap, Local, Method, Origin, Place, Statement, Target};
+
+#[derive(Default)]
+pub struct Lowered {
+    pub bodies: Vec<BodyRow>,
+    pub vars: Vec<VarRow>,
+    pub sites: Vec<SiteRow>,
+    pub objects: Vec<Class>,
+    pub news: Vec<[u32; 3]>,
+    pub assigns: Vec<[u32; 2]>,
+    pub casts: Vec<[u32; 2]>,
+    pub loads: Vec<[u32; 3]>,
+    pub stores: Vec<[u32; 4]>,
+    pub offers: Vec<[u32; 2]>,
+    pub formals: Vec<[u32; 2]>,
+    pub actuals: Vec<[u32; 2]>,
+    pub gaps: Vec<Gap>,
+    by_method: KeyMap<1>,
+    globals: KeyMap<1>,
+    pooled: KeyMap<1>,
+}
+
+pub struct BodyRow {
+    pub this: MaybeVar,
+    pub result: MaybeVar,
+    end: Span,
+}
+
+/// The length of each list once a body is in it.
+#[derive(Default)]
+pub struct Span {
+    pub sites: u32,
+    pub news: u32,
+    pub assigns: u32,
+    pub casts: u32,
+    pub loads: u32,
+    pub stores: u32,
+    pub offers: u32,
+    pub formals: u32,
+    pub gaps: u32,
+}
+
+pub struct VarRow {
+    pub declared: Class,
+    pub global: bool,
+}
+
+pub struct SiteRow {
+    pub body: Method,
+    pub target: Target,
+    pub kind: CallKind,
+    pub origin: Origin,
+    pub receiver: MaybeVar,
+    pub result: MaybeVar,
+    actuals_end: u32,
+}
+
+/// An optional variable in four bytes.
+#[derive(Clone, Copy)]
+pub struct MaybeVar(u32);
+
+impl MaybeVar {
+    #[inline]
+    pub fn row(self) -> Option<[u32; 1]> {
+        (self.0 != u32::MAX).then_some([self.0])
+    }
+}
+
+impl Lowered {
+    #[inline]
+    pub fn number_of(&self, method: u32) -> Option<usize> {
+        self.by_method.get([method]).map(|number| number as usize)
+    }
+
+    #[inline]
+    pub fn range(&self, number: usize, list: impl Fn(&Span) -> u32) -> Range<usize> {
+        let start = number.checked_sub(1).map_or(0, |before| list(&self.bodies[before].end));
+        start as usize..list(&self.bodies[number].end) as usize
+    }
+
+    #[inline]
+    pub fn actuals_of(&self, site: usize) -> Range<usize> {
+        site.checked_sub(1).map_or(0, |before| self.sites[before].actuals_end) as usize..self.sites[site].actuals_end as usize
+    }
+
+    /// Stores a body and returns its number.
+    pub fn add(&mut self, method: Method, body: &mut Body) -> usize {
+        let first = self.vars.len() as u32;
+        let maybe = |local: Option<Local>| MaybeVar(local.map_or(u32::MAX, |local| first + local.0));
+        self.vars.extend(body.locals.iter().map(|&declared| VarRow { declared, global: false }));
+        self.formals.extend(by_position(first, &body.parameters));
+        body.statements.iter().for_each(|&statement| self.add_statement(first, statement));
+        for call in &body.calls {
+            self.actuals.extend(by_position(first, body.arguments_of(call)));
+            self.sites.push(SiteRow {
+                body: method,
+                target: call.target,
+                kind: call.kind,
+                origin: call.origin,
+                receiver: maybe(call.receiver),
+                result: maybe(call.result),
+                actuals_end: self.actuals.len() as u32,
+            });
+        }
+        self.gaps.append(&mut body.gaps);
+        let end = Span {
+            sites: self.sites.len() as u32,
+            news: self.news.len() as u32,
+            assigns: self.assigns.len() as u32,
+            casts: self.casts.len() as u32,
+            loads: self.loads.len() as u32,
+            stores: self.stores.len() as u32,
+            offers: self.offers.len() as u32,
+            formals: self.formals.len() as u32,
+            gaps: self.gaps.len() as u32,
+        };
+        self.bodies.push(BodyRow { this: maybe(body.this), result: maybe(body.result), end });
+        self.by_method.get_or_insert_with([method.0], || self.bodies.len() as u32 - 1) as usize
+    }
+
+    fn add_statement(&mut self, first: u32, statement: Statement) {
+        let var = |local: Local| first + local.0;
+        let mut place = |place: Place| match place {
+            Place::Local(local) => var(local),
+            Place::Global(global, declared) => self.globals.get_or_insert_with([global.0], || {
+                self.vars.push(VarRow { declared, global: true });
+                self.vars.len() as u32 - 1
+            }),
+        };
+        let mut object = |class: Class| {
+            self.objects.push(class);
+            self.objects.len() as u32 - 1
+        };
+        match statement {
+            Statement::New { to, class, .. } => self.news.push([place(to), object(class), class.0]),
+            Statement::Pooled { to, class, .. } => {
+                self.news.push([var(to), self.pooled.get_or_insert_with([class.0], || object(class)), class.0]);
+            }
+            Statement::Assign { to, from } => self.assigns.push([place(to), place(from)]),
+            Statement::Cast { to, from } => self.casts.push([var(to), var(from)]),
+            Statement::Load { to, base, field } => self.loads.push([var(to), var(base), field.0]),
+            Statement::Store { base, field, from, declared } => self.stores.push([var(base), field.0, var(from), declared.0]),
+            Statement::Offer { topic, callee } => self.offers.push([topic.0, callee.0]),
+        }
+    }
+}
+
+fn by_position(first: u32, locals: &[Option<Local>]) -> impl Iterator<Item = [u32; 2]> {
+    (1..).zip(locals).filter_map(move |(position, local)| local.map(|local| [position, first + local.0]))
+}

@@ -1,0 +1,109 @@
+//! Runs the compiled rules on a program. Nothing here knows a front end or an algorithm.
+
+mod compiled;
+mod extract;
+mod facts;
+mod lowered;
+mod memory;
+mod run;
+mod store;
+
+use std::sync::Arc;
+
+use facts::Facts;
+use run::{Run, Solution, Stop};
+
+use crate::graph::CallGraph;
+use crate::program::{Method, Program};
+use crate::{Error, Result};
+
+/// An analysis: one file of `rules/`.
+#[derive(Debug)]
+pub struct Algorithm {
+    name: &'static str,
+    summary: &'static str,
+    refines: Option<&'static str>,
+    solve: for<'a> fn(&'a Run<'a>) -> Solution,
+}
+
+/// How to run an [`Algorithm`].
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Settings {
+    /// How many call sites or allocation sites a context remembers. The default is 1.
+    pub depth: usize,
+    /// Give up once the process holds this many bytes. The default is 70% of what it can have.
+    pub memory_limit: Option<u64>,
+    /// Called now and then during a long run, with the number of bodies read so far.
+    pub progress: Option<Arc<dyn Fn(usize) + Send + Sync>>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { depth: 1, memory_limit: None, progress: None }
+    }
+}
+
+impl Algorithm {
+    /// Every algorithm, from coarse to fine.
+    pub fn all() -> &'static [Self] {
+        compiled::ALGORITHMS
+    }
+
+    /// The algorithm in `rules/NAME.dl`.
+    pub fn named(name: &str) -> Option<&'static Self> {
+        Self::all().iter().find(|algorithm| algorithm.name == name)
+    }
+
+    /// The stem of its rule file.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// Its idea, in a line.
+    pub fn summary(&self) -> &'static str {
+        self.summary
+    }
+
+    /// The call graph of `program`, with the default [`Settings`].
+    pub fn analyse<'p>(&self, program: &'p dyn Program) -> Result<CallGraph<'p>> {
+        self.analyse_with(program, &Settings::default())
+    }
+
+    /// The call graph of `program`. It is whole or, if a body is corrupt or memory runs out, an error.
+    pub fn analyse_with<'p>(&self, program: &'p dyn Program, settings: &Settings) -> Result<CallGraph<'p>> {
+        let facts = Facts::new(program);
+        let run = Run::new(&facts, settings);
+        let solution = self.solve_whole(&run)?;
+        let rows = |name: &str| solution.rows(name).expect("the build checks for the graph's relations").iter();
+        let reachable = rows("Reachable").map(|(row, _)| Method(row[0])).collect();
+        let edges = rows("CallEdge").map(|(row, callees)| (row[0] as usize, callees.unwrap_or_default()));
+        extract::graph(program, &facts, &run.sets, reachable, edges)
+    }
+
+    fn solve_whole<'a>(&self, run: &'a Run<'a>) -> Result<Solution> {
+        let solution = (self.solve)(run);
+        match run.stopped() {
+            None => Ok(solution),
+            Some(Stop::Failed(error)) => Err(error.clone()),
+            Some(Stop::Memory(limit)) => {
+                let advice = self.refines.map(|cheaper| format!("; {cheaper} is cheaper")).unwrap_or_default();
+                Err(Error::Limit(format!("{} needs more than {} MB of memory{advice}", self.name, limit >> 20)))
+            }
+        }
+    }
+}
+
+/// The graph of calls that were seen to happen: (caller, index into its body's calls, callee).
+pub(crate) fn observed<'p>(
+    program: &'p dyn Program,
+    entered: Vec<Method>,
+    calls: impl Iterator<Item = (Method, usize, Method)>,
+) -> Result<CallGraph<'p>> {
+    use itertools::Itertools;
+
+    let (facts, sets) = (Facts::new(program), store::Sets::default());
+    let by_site = calls.map(|(caller, index, callee)| (facts.range(caller.0, |span| span.sites).start + index, callee.0));
+    let edges = by_site.into_group_map().into_iter().map(|(site, callees)| (site, sets.collect(callees.into_iter())));
+    extract::graph(program, &facts, &sets, entered, edges)
+}

@@ -1,0 +1,146 @@
+//! What the compiled rules share while they run, and what they return.
+
+use std::cell::{Cell, OnceCell};
+use std::hash::{Hash, Hasher};
+use std::ops::Deref;
+
+use super::Settings;
+use super::facts::Facts;
+use super::memory::Budget;
+use super::store::{Holder, Rows, Sets};
+use crate::Error;
+
+/// How many rows are derived between two looks at the memory and the progress.
+const STEPS_PER_CHECK: u32 = 1 << 17;
+/// On-demand relations recurse along the hierarchy. This much deeper than that, they are in a loop.
+const SPARE_DEPTH: usize = 100_000;
+
+pub struct Run<'a> {
+    pub facts: &'a Facts<'a>,
+    pub sets: Sets,
+    settings: &'a Settings,
+    steps_left: Cell<u32>,
+    depth: Cell<usize>,
+    budget: OnceCell<Budget>,
+    stop: OnceCell<Stop>,
+}
+
+/// Why the rules were stopped short of their fixed point.
+pub enum Stop {
+    /// The process came near this many bytes.
+    Memory(u64),
+    Failed(Error),
+}
+
+impl<'a> Run<'a> {
+    pub fn new(facts: &'a Facts<'a>, settings: &'a Settings) -> Self {
+        Self {
+            facts,
+            sets: Sets::default(),
+            settings,
+            steps_left: Cell::new(STEPS_PER_CHECK),
+            depth: Cell::new(0),
+            budget: OnceCell::new(),
+            stop: OnceCell::new(),
+        }
+    }
+
+    pub fn stopped(&self) -> Option<&Stop> {
+        self.stop.get()
+    }
+
+    /// Counts one derived row. `None` once the run is stopped, so that no table grows any more.
+    #[inline]
+    pub fn step(&self) -> Option<()> {
+        match self.steps_left.get().checked_sub(1) {
+            Some(left) => self.steps_left.set(left),
+            None => self.check()?,
+        }
+        Some(())
+    }
+
+    #[cold]
+    fn check(&self) -> Option<()> {
+        if self.stop.get().is_some() {
+            return None;
+        }
+        if let Some(limit) = self.budget.get_or_init(|| Budget::new(self.settings.memory_limit)).exceeded() {
+            self.halt(Stop::Memory(limit));
+            return None;
+        }
+        if let Some(progress) = &self.settings.progress {
+            progress(self.facts.lowered().bodies.len());
+        }
+        self.steps_left.set(STEPS_PER_CHECK);
+        Some(())
+    }
+
+    fn halt(&self, stop: Stop) {
+        self.stop.get_or_init(|| stop);
+        self.steps_left.set(0);
+    }
+
+    /// Frees unused sets if it is time to; no rule is running now. False once the run is stopped.
+    #[inline]
+    pub fn between_batches<'h>(&self, holders: impl FnOnce() -> Vec<&'h dyn Holder>) -> bool {
+        if self.sets.is_crowded() {
+            self.sets.free_unused(&holders());
+            self.steps_left.set(0);
+        }
+        self.stop.get().is_none()
+    }
+
+    /// Derives an on-demand relation's answer, on a stack that grows as needed.
+    #[inline]
+    pub fn nested(&self, relation: &str, derive: impl FnOnce()) {
+        let depth = self.depth.get();
+        if depth > SPARE_DEPTH && depth > SPARE_DEPTH + self.facts.program.classes().len() {
+            let message = format!("`{relation}` has `Given` columns, and needs an answer to derive that same answer");
+            return self.halt(Stop::Failed(Error::Limit(message)));
+        }
+        self.depth.set(depth + 1);
+        stacker::maybe_grow(128 << 10, 4 << 20, derive);
+        self.depth.set(depth);
+    }
+}
+
+/// The `@output` relations, by name.
+pub struct Solution(pub Vec<(&'static str, Rows)>);
+
+impl Solution {
+    pub fn rows(&self, relation: &str) -> Option<&Rows> {
+        self.0.iter().find(|(name, _)| *name == relation).map(|(_, rows)| rows)
+    }
+}
+
+/// A reference that can stand in a crepe tuple. There is one per run, so all are equal.
+pub struct Shared<'a, T>(pub &'a T);
+
+impl<T> Clone for Shared<'_, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Shared<'_, T> {}
+
+impl<T> PartialEq for Shared<'_, T> {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl<T> Eq for Shared<'_, T> {}
+
+impl<T> Hash for Shared<'_, T> {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
+}
+
+impl<T> Deref for Shared<'_, T> {
+    type Target = T;
+
+    #[inline]
+    fn deref(&self) -> &T {
+        self.0
+    }
+}

@@ -1,0 +1,82 @@
+//! Finding rows by some of their columns.
+
+use std::cell::RefCell;
+
+use rustc_hash::FxHashMap;
+
+const NONE: u32 = u32::MAX;
+
+/// A map from `K` ids to a number. Ids are dense, so one id alone indexes an array.
+#[derive(Default)]
+pub struct KeyMap<const K: usize> {
+    dense: Vec<u32>,
+    hashed: FxHashMap<Key<K>, u32>,
+}
+
+/// Hashes by words; an array would hash as a slice of bytes.
+#[derive(PartialEq, Eq)]
+pub(super) struct Key<const K: usize>(pub [u32; K]);
+
+impl<const K: usize> std::hash::Hash for Key<K> {
+    #[inline]
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.0.iter().for_each(|&id| state.write_u32(id));
+    }
+}
+
+impl<const K: usize> KeyMap<K> {
+    #[inline]
+    pub fn get(&self, key: [u32; K]) -> Option<u32> {
+        match key[..] {
+            [id] => self.dense.get(id as usize).copied().filter(|&number| number != NONE),
+            _ => self.hashed.get(&Key(key)).copied(),
+        }
+    }
+
+    #[inline]
+    pub fn get_or_insert_with(&mut self, key: [u32; K], make: impl FnOnce() -> u32) -> u32 {
+        let entry = self.entry(key);
+        if *entry == NONE {
+            *entry = make();
+        }
+        *entry
+    }
+
+    #[inline]
+    fn entry(&mut self, key: [u32; K]) -> &mut u32 {
+        let [id] = key[..] else { return self.hashed.entry(Key(key)).or_insert(NONE) };
+        if id as usize >= self.dense.len() {
+            self.dense.resize((id as usize + 1).next_multiple_of(64), NONE);
+        }
+        &mut self.dense[id as usize]
+    }
+}
+
+/// Chains a table's rows by `K` of their columns. It catches up when it is read, so an index that
+/// is not needed costs nothing.
+#[derive(Default)]
+pub struct Index<const K: usize>(RefCell<Chains<K>>);
+
+#[derive(Default)]
+struct Chains<const K: usize> {
+    newest: KeyMap<K>,
+    older: Vec<u32>,
+}
+
+impl<const K: usize> Index<K> {
+    /// The numbers of those of `rows` that have `key` in `columns`.
+    #[inline]
+    pub(super) fn find<'a, const N: usize>(
+        &'a self,
+        rows: &[[u32; N]],
+        columns: [usize; K],
+        key: [u32; K],
+    ) -> impl Iterator<Item = usize> + use<'a, K, N> {
+        let Chains { newest, older } = &mut *self.0.borrow_mut();
+        for row in &rows[older.len()..] {
+            older.push(std::mem::replace(newest.entry(columns.map(|column| row[column])), older.len() as u32));
+        }
+        let older = |&row: &u32| Some(self.0.borrow().older[row as usize]).filter(|&row| row != NONE);
+        std::iter::successors(newest.get(key), older).map(|row| row as usize)
+    }
+}

@@ -1,0 +1,18 @@
+//! Where the rewritten rules keep their rows. Every column is a `u32`; the build has checked types.
+
+mod blocks;
+mod keys;
+mod memo;
+mod sets;
+mod table;
+
+pub use keys::{Index, KeyMap};
+pub use memo::{Answers, Filter, Image, OnDemand, Split, close};
+pub use sets::{Set, Sets};
+pub use table::{Rows, SetTable, Table};
+
+/// Anything that stores [`Set`]s, and so has a say in which can be freed.
+pub trait Holder {
+    /// Reports each set that must be kept, and forgets those that can be computed again.
+    fn trace(&self, keep: &mut dyn FnMut(Set));
+}

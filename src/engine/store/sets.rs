@@ -1,0 +1,264 @@
+//! Hash-consed sets. An analysis meets the same few sets again and again, so each is stored once,
+//! and the result of an operation on two of them is remembered.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use hashbrown::HashTable;
+use rustc_hash::FxHashMap;
+
+use super::Holder;
+use super::blocks::{self, Accumulator, Block};
+
+/// A set of ids. Equal sets are equal numbers; a set of one element is that element, tagged.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Set(u32);
+
+impl Set {
+    pub const EMPTY: Self = Self(0);
+    const SINGLE: u32 = 1 << 31;
+
+    #[inline]
+    pub fn of(element: u32) -> Self {
+        Self(element | Self::SINGLE)
+    }
+
+    /// The element, if there is exactly one.
+    #[inline]
+    pub fn single(self) -> Option<u32> {
+        (self.0 >= Self::SINGLE).then_some(self.0 & !Self::SINGLE)
+    }
+
+    #[inline]
+    pub fn non_empty(self) -> Option<Self> {
+        (self != Self::EMPTY).then_some(self)
+    }
+
+    #[inline]
+    pub fn number(self) -> u32 {
+        self.0
+    }
+
+    /// Where a set of several elements is stored.
+    #[inline]
+    fn slot(self) -> Option<usize> {
+        (self.0.wrapping_sub(1) < Self::SINGLE - 1).then(|| self.0 as usize - 1)
+    }
+}
+
+/// Below this many blocks (48 MB), freeing sets costs more than it gives.
+const SPARE_BLOCKS: usize = 4 << 20;
+/// A remembered result weighs about this many blocks.
+const RESULT_WEIGHT: usize = 3;
+
+#[derive(Default)]
+pub struct Sets(RefCell<State>);
+
+#[derive(Default)]
+struct State {
+    pool: Pool,
+    scratch: Vec<Block>,
+    accumulator: Accumulator,
+    intersections: FxHashMap<(Set, Set), Set>,
+    additions: FxHashMap<(Set, Set), (Set, Set)>,
+    unions: FxHashMap<Box<[Set]>, Set>,
+    hubs: Vec<Set>,
+    hub_of: FxHashMap<Set, u32>,
+}
+
+#[derive(Default)]
+struct Pool {
+    stored: Vec<Option<Rc<[Block]>>>,
+    by_content: HashTable<(u64, Set)>,
+    free: Vec<Set>,
+    /// The blocks that the last collection kept, and those made since.
+    kept: usize,
+    made: usize,
+}
+
+impl Pool {
+    #[inline]
+    fn blocks<'a>(&'a self, set: Set, spare: &'a mut Option<Block>) -> &'a [Block] {
+        *spare = set.single().map(Block::of);
+        set.slot().and_then(|slot| self.stored[slot].as_deref()).unwrap_or(spare.as_slice())
+    }
+
+    /// The set with the blocks in `scratch`, which is left empty.
+    fn intern(&mut self, scratch: &mut Vec<Block>) -> Set {
+        let set = match scratch[..] {
+            [] => Set::EMPTY,
+            [mut block] if block.bits.is_power_of_two() => Set::of(block.pop()),
+            _ => self.find_or_store(scratch),
+        };
+        scratch.clear();
+        set
+    }
+
+    fn find_or_store(&mut self, blocks: &[Block]) -> Set {
+        let hash = blocks::hash(blocks);
+        let same = |&(other, set): &(u64, Set)| other == hash && self.blocks(set, &mut None) == blocks;
+        if let Some(&(_, set)) = self.by_content.find(hash, same) {
+            return set;
+        }
+        let set = self.free.pop().unwrap_or_else(|| {
+            self.stored.push(None);
+            Set(self.stored.len() as u32)
+        });
+        self.stored[set.0 as usize - 1] = Some(blocks.into());
+        self.by_content.insert_unique(hash, (hash, set), |&(hash, _)| hash);
+        self.made += blocks.len() + 2 * RESULT_WEIGHT;
+        set
+    }
+}
+
+impl Sets {
+    #[inline]
+    pub fn contains(&self, set: Set, element: u32) -> bool {
+        blocks::contains(self.0.borrow().pool.blocks(set, &mut None), element)
+    }
+
+    /// The elements in rising order.
+    #[inline]
+    pub fn elements(&self, set: Set) -> impl Iterator<Item = u32> + use<> {
+        let stored = self.stored(set);
+        let (mut block, mut next) = (set.single().map_or(Block { bits: 0, index: 0 }, Block::of), 0);
+        std::iter::from_fn(move || {
+            if block.bits == 0 {
+                block = *stored.as_ref()?.get(next)?;
+                next += 1;
+            }
+            Some(block.pop())
+        })
+    }
+
+    /// The blocks of a set of several elements.
+    #[inline]
+    pub(super) fn stored(&self, set: Set) -> Option<Rc<[Block]>> {
+        self.0.borrow().pool.stored[set.slot()?].clone()
+    }
+
+    pub(super) fn intern(&self, mut blocks: Vec<Block>) -> Set {
+        self.0.borrow_mut().pool.intern(&mut blocks)
+    }
+
+    /// The set of these elements, which may repeat.
+    pub fn collect(&self, elements: impl Iterator<Item = u32>) -> Set {
+        let State { pool, scratch, accumulator, .. } = &mut *self.0.borrow_mut();
+        elements.for_each(|element| accumulator.add(Block::of(element)));
+        accumulator.drain_into(scratch);
+        pool.intern(scratch)
+    }
+
+    /// What both sets hold, if anything.
+    #[inline]
+    pub fn intersect(&self, one: Set, other: Set) -> Option<Set> {
+        let (one, other) = (one.min(other), one.max(other));
+        match other.single() {
+            _ if one == other => one.non_empty(),
+            Some(element) => self.contains(one, element).then_some(other),
+            None => self.intersect_stored(one, other).non_empty(),
+        }
+    }
+
+    fn intersect_stored(&self, one: Set, other: Set) -> Set {
+        let State { pool, scratch, intersections, .. } = &mut *self.0.borrow_mut();
+        *intersections.entry((one, other)).or_insert_with(|| {
+            let (mut spare, mut other_spare) = (None, None);
+            let mut pair = [pool.blocks(one, &mut spare), pool.blocks(other, &mut other_spare)];
+            pair.sort_by_key(|blocks| blocks.len());
+            blocks::mask(pair[0], pair[1], |left, right| left & right, scratch);
+            pool.made += RESULT_WEIGHT;
+            pool.intern(scratch)
+        })
+    }
+
+    /// The union of `old` and `incoming`, and the part of it that is new.
+    #[inline]
+    pub fn add(&self, old: Set, incoming: Set) -> (Set, Set) {
+        if old == Set::EMPTY {
+            (incoming, incoming)
+        } else if old == incoming || incoming.single().is_some_and(|element| self.contains(old, element)) {
+            (old, Set::EMPTY)
+        } else {
+            self.add_stored(old, incoming)
+        }
+    }
+
+    fn add_stored(&self, old: Set, incoming: Set) -> (Set, Set) {
+        let State { pool, scratch, additions, .. } = &mut *self.0.borrow_mut();
+        *additions.entry((old, incoming)).or_insert_with(|| {
+            pool.made += RESULT_WEIGHT;
+            blocks::mask(pool.blocks(incoming, &mut None), pool.blocks(old, &mut None), |new, had| new & !had, scratch);
+            let Some(gained) = pool.intern(scratch).non_empty() else { return (old, Set::EMPTY) };
+            blocks::union(pool.blocks(gained, &mut None), pool.blocks(old, &mut None), scratch);
+            (pool.intern(scratch), gained)
+        })
+    }
+
+    /// The union of `sets`, which are sorted and distinct.
+    pub fn union(&self, sets: &[Set]) -> Set {
+        let State { pool, scratch, accumulator, unions, .. } = &mut *self.0.borrow_mut();
+        let worth_remembering = sets.first().is_some_and(|set| set.single().is_none());
+        if let Some(&known) = worth_remembering.then(|| unions.get(sets)).flatten() {
+            return known;
+        }
+        for &set in sets {
+            pool.blocks(set, &mut None).iter().for_each(|&block| accumulator.add(block));
+        }
+        accumulator.drain_into(scratch);
+        let union = pool.intern(scratch);
+        if worth_remembering {
+            unions.insert(sets.into(), union);
+            pool.made += RESULT_WEIGHT + sets.len() / 3;
+        }
+        union
+    }
+
+    /// A small number for the set, which is then never freed.
+    #[inline]
+    pub fn pack(&self, set: Set) -> u32 {
+        let State { hubs, hub_of, .. } = &mut *self.0.borrow_mut();
+        *hub_of.entry(set).or_insert_with(|| {
+            hubs.push(set);
+            hubs.len() as u32 - 1
+        })
+    }
+
+    #[inline]
+    pub fn unpack(&self, hub: u32) -> Set {
+        self.0.borrow().hubs[hub as usize]
+    }
+
+    /// Counts results that are remembered elsewhere towards the next collection.
+    pub(super) fn remembered(&self, results: usize) {
+        self.0.borrow_mut().pool.made += results * RESULT_WEIGHT;
+    }
+
+    #[inline]
+    pub fn is_crowded(&self) -> bool {
+        let pool = &self.0.borrow().pool;
+        pool.made > pool.kept.max(SPARE_BLOCKS)
+    }
+
+    /// Frees the sets that no holder keeps. No other set may be in use.
+    pub fn free_unused(&self, holders: &[&dyn Holder]) {
+        let State { pool, intersections, additions, unions, hubs, .. } = &mut *self.0.borrow_mut();
+        intersections.clear();
+        additions.clear();
+        unions.clear();
+        let mut used = vec![false; pool.stored.len()];
+        let mut keep = |set: Set| set.slot().into_iter().for_each(|slot| used[slot] = true);
+        hubs.iter().copied().for_each(&mut keep);
+        holders.iter().for_each(|holder| holder.trace(&mut keep));
+        pool.by_content.retain(|&mut (_, set)| {
+            let slot = set.0 as usize - 1;
+            if !used[slot] {
+                pool.stored[slot] = None;
+                pool.free.push(set);
+            }
+            used[slot]
+        });
+        pool.kept = pool.stored.iter().flatten().map(|blocks| blocks.len() + 2 * RESULT_WEIGHT).sum();
+        pool.made = 0;
+    }
+}
