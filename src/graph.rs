@@ -141,6 +141,11 @@ impl<'g> CallSite<'g> {
         self.caller.graph.list(&self.parts.targets)
     }
 
+    /// Equal for sites that share one list of several targets.
+    pub(crate) fn list_id(self) -> Range<u32> {
+        self.parts.targets.clone()
+    }
+
     /// What the call names.
     pub fn declared(self) -> Target {
         self.parts.target

@@ -6,6 +6,7 @@ pub mod graph;
 pub mod jvm;
 pub mod oo;
 pub mod program;
+pub mod report;
 
 pub use engine::{Algorithm, Settings};
 pub use error::{Error, Result};

@@ -1,0 +1,105 @@
+//! The flags, as clap reads them.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, ValueEnum};
+
+use super::analysis::Analysis;
+
+const EXAMPLES: &str = "\
+Examples:
+  calligraph --algo rta inputs/running.oo
+  calligraph --table --xta inputs/running.oo inputs/visitor.oo
+  calligraph --algo xta --main jflex.Main /usr/share/java/jflex.jar
+  calligraph --format methods --classpath 'lib/*' app.jar
+  calligraph --main com.sun.tools.javac.Main --format methods";
+
+/// Call graphs for object-oriented programs, as least fixed points of Datalog rules
+#[derive(Parser)]
+#[command(version, after_help = format!("{}\n{EXAMPLES}", Analysis::help()), arg_required_else_help = true)]
+pub struct Arguments {
+    #[command(flatten)]
+    pub graph: GraphArguments,
+}
+
+#[derive(Args)]
+pub struct GraphArguments {
+    #[command(flatten)]
+    pub analysis: AnalysisArguments,
+    /// Print the numbers of sites, edges and reachable bodies: of cha and rta, or of each --algo
+    #[arg(long, conflicts_with = "format")]
+    pub table: bool,
+    /// Add xta to the table
+    #[arg(long, requires = "table")]
+    pub xta: bool,
+    /// What to print
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    pub format: Format,
+    /// Show the calls that dependencies and the JDK make, too
+    #[arg(long)]
+    pub all: bool,
+    #[command(flatten)]
+    pub input: InputArguments,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    /// Each call site with its targets
+    Text,
+    /// Each reachable method on a line, sorted
+    Methods,
+}
+
+#[derive(Args)]
+pub struct AnalysisArguments {
+    /// The algorithm, listed below; with --table, several, separated by commas [default: rta]
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = Analysis::parser(), hide_possible_values = true)]
+    pub algo: Vec<Analysis>,
+    /// How many call sites or allocation sites a context remembers
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub depth: u8,
+    /// Stop when the process holds this many megabytes [default: 70% of what is available]
+    #[arg(long, value_name = "MB")]
+    pub max_memory: Option<u32>,
+}
+
+#[derive(Args)]
+pub struct InputArguments {
+    /// `.oo` files (`-` is standard input), or the jars, class folders and class files of one application
+    #[arg(value_name = "INPUT", required_unless_present = "main")]
+    pub inputs: Vec<PathBuf>,
+    #[command(flatten)]
+    pub jvm: JvmArguments,
+}
+
+#[derive(Args, Default, PartialEq)]
+#[command(next_help_heading = "JVM programs")]
+pub struct JvmArguments {
+    /// The main class [default: the manifest's, or the only one]. With no INPUT, its JDK module is the application
+    #[arg(long, value_name = "CLASS")]
+    pub main: Option<String>,
+    /// Dependencies, as for `java -cp`; `lib/*` means every jar in `lib`
+    #[arg(long, value_name = "A:B")]
+    pub classpath: Vec<std::ffi::OsString>,
+    /// The JDK to analyse against [default: JAVA_HOME, then the `java` on PATH]
+    #[arg(long, value_name = "DIR")]
+    pub jdk: Option<PathBuf>,
+    /// Start at the methods that match, such as 'com.shop.*Test.test*'
+    #[arg(long, value_name = "GLOB")]
+    pub entry: Vec<String>,
+    /// Start at the whole public API, with unknown callers and subclasses
+    #[arg(long)]
+    pub library: bool,
+    /// Also keep the methods that match, such as those that a framework calls
+    #[arg(long, value_name = "GLOB")]
+    pub keep: Vec<String>,
+    /// Also keep the methods in this file, one name or glob a line
+    #[arg(long, value_name = "FILE")]
+    pub keep_file: Vec<PathBuf>,
+    /// Add a table of models for native and reflective methods
+    #[arg(long, value_name = "FILE")]
+    pub models: Vec<PathBuf>,
+    /// List each missing class and unresolved site on standard error, instead of their numbers
+    #[arg(long)]
+    pub unknown: bool,
+}

@@ -1,0 +1,70 @@
+//! Decides which front end reads the inputs.
+
+use std::path::{Path, PathBuf};
+
+use calligraph::jvm::{self, JvmProgram};
+use calligraph::oo::Source;
+
+use super::arguments::{InputArguments, JvmArguments};
+use super::{Failure, Outcome, say};
+
+/// What the JVM front end reads or has a message for. Any other file is `.oo` text, as in the lab.
+const JVM_EXTENSIONS: [&str; 8] = ["jar", "war", "ear", "zip", "jmod", "class", "java", "aar"];
+
+pub enum Input {
+    Oo(Vec<Source>),
+    Jvm(Box<JvmProgram>),
+}
+
+impl InputArguments {
+    pub fn read(&self) -> Outcome<Input> {
+        let is_oo = |path: &&PathBuf| *path == Path::new("-") || has_extension(path, "oo");
+        let jvm_options = self.jvm != JvmArguments::default();
+        match (self.inputs.iter().find(is_oo), self.inputs.iter().find(|path| is_jvm(path))) {
+            (Some(oo), Some(jvm)) => {
+                Err(Failure::Usage(format!("{} and {} cannot be analysed in one run", oo.display(), jvm.display())))
+            }
+            (Some(oo), None) if jvm_options => {
+                Err(Failure::Usage(format!("the options for JVM programs do not apply to {}", oo.display())))
+            }
+            (_, None) if !jvm_options => Ok(Input::Oo(self.inputs.iter().map(Source::read).collect::<Result<_, _>>()?)),
+            _ => Ok(Input::Jvm(Box::new(self.load_jvm()?))),
+        }
+    }
+
+    fn load_jvm(&self) -> Outcome<JvmProgram> {
+        let JvmArguments { main, classpath, jdk, entry, library, keep, keep_file, models, unknown: _ } = &self.jvm;
+        let mut keep = keep.clone();
+        for file in keep_file {
+            keep.extend(read_names(file)?);
+        }
+        let program = JvmProgram::load(&jvm::Options {
+            locations: jvm::classpath::Locations {
+                inputs: self.inputs.clone(),
+                classpath: classpath.iter().flat_map(std::env::split_paths).collect(),
+                jdk: jdk.clone(),
+                main: main.clone(),
+            },
+            entries: entry.clone(),
+            library: *library,
+            keep,
+            models: models.clone(),
+        })?;
+        program.notes().iter().for_each(|note| say(&format!("warning: {note}")));
+        Ok(program)
+    }
+}
+
+fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+}
+
+fn is_jvm(path: &Path) -> bool {
+    path.is_dir() || JVM_EXTENSIONS.iter().any(|extension| has_extension(path, extension))
+}
+
+/// The lines of a file, without blank ones and `#` comments.
+fn read_names(path: &Path) -> calligraph::Result<Vec<String>> {
+    let source = Source::read(path)?;
+    Ok(source.text().lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#')).map(str::to_owned).collect())
+}
