@@ -12,7 +12,7 @@ use std::process::ExitCode;
 
 use itertools::Itertools;
 
-use language::ast::RuleSet;
+use language::ast::{Name, RuleSet};
 use language::mistake::{Mistake, unknown};
 
 const SCHEMA: &str = "rules/shared/schema.dl";
@@ -38,16 +38,17 @@ fn generate() -> Outcome {
     lalrpop::Configuration::new().set_in_dir("grammar").set_out_dir(&out).process()?;
 
     let mut algorithms = read_folder("rules")?;
-    std::fs::write(out.join("tuned.rs"), tuned(&algorithms)?)?;
+    std::fs::write(out.join("tuned.rs"), tuned(&out, &algorithms)?)?;
     algorithms.extend(read_folder(TEST_RULES)?);
-    Ok(std::fs::write(out.join("reference.rs"), paired(&algorithms)?)?)
+    Ok(std::fs::write(out.join("reference.rs"), paired(&out, &algorithms)?)?)
 }
 
 fn read_folder(folder: &str) -> Outcome<Algorithms> {
     println!("cargo::rerun-if-changed={folder}");
     let (mut algorithms, mut mistakes) = (Algorithms::new(), Vec::<Mistake>::new());
     let paths: Vec<PathBuf> = std::fs::read_dir(folder)?.map_ok(|entry| entry.path()).try_collect()?;
-    for path in paths.iter().sorted().filter(|path| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("dl"))) {
+    for path in paths.iter().sorted().filter(|path| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("dl")))
+    {
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
         // Editors leave hidden files beside the one that is open.
         if !name.starts_with('.') {
@@ -62,50 +63,66 @@ fn read_folder(folder: &str) -> Outcome<Algorithms> {
     if report.is_empty() { Ok(algorithms) } else { Err(report.into()) }
 }
 
-/// How many algorithms are coarser than this one, by `@refines`.
-fn rank(algorithms: &Algorithms, rules: &RuleSet) -> Outcome<usize> {
-    let mut next = &rules.refines;
+/// How many steps lead from this algorithm to the coarsest, by `@refines` or `@guided_by`.
+fn rank(algorithms: &Algorithms, rules: &RuleSet, link: fn(&RuleSet) -> &Option<Name>) -> Outcome<usize> {
+    let mut next = link(rules);
     for rank in 0..algorithms.len() {
         let Some(name) = next else { return Ok(rank) };
         let missing = || name.at.mistake(unknown("algorithm", &name.text, algorithms.keys().map(String::as_str)));
-        next = &algorithms.get(&name.text).ok_or_else(|| missing().to_string())?.refines;
+        next = link(algorithms.get(&name.text).ok_or_else(|| missing().to_string())?);
     }
-    Err(rules.start.mistake("following `@refines` from this file leads round in a circle").to_string().into())
+    let at = link(rules).as_ref().map_or(&rules.start, |name| &name.at);
+    Err(at.mistake("the algorithms that this leads to name each other in a circle").to_string().into())
+}
+
+fn entry(name: &str, rules: &RuleSet) -> String {
+    let [refines, guide] = [&rules.refines, &rules.guide].map(|name| name.as_ref().map(|name| &name.text));
+    let (summary, module) = (&rules.summary, module_name(name));
+    format!(
+        "Algorithm {{ name: {name:?}, summary: {summary:?}, refines: {refines:?}, guide: {guide:?}, solve: {module}::solve }}"
+    )
 }
 
 /// A module for each algorithm, and the list of them from coarse to fine.
-fn tuned(algorithms: &Algorithms) -> Outcome<String> {
+fn tuned(out: &Path, algorithms: &Algorithms) -> Outcome<String> {
     let (mut code, mut entries) = (String::new(), Vec::new());
     for (name, rules) in algorithms {
-        let module = module_name(name);
-        writeln!(code, "mod {module} {{\nuse super::*;\n{}}}", tuning::compile(rules))?;
-        let (summary, refines) = (&rules.summary, rules.refines.as_ref().map(|name| &name.text));
-        let entry = format!("Algorithm {{ name: {name:?}, summary: {summary:?}, refines: {refines:?}, solve: {module}::solve }}");
-        entries.push((rank(algorithms, rules)?, entry));
+        code += &module(out, &module_name(name), &tuning::compile(rules))?;
+        rank(algorithms, rules, |rules| &rules.guide)?;
+        entries.push((rank(algorithms, rules, |rules| &rules.refines)?, entry(name, rules)));
     }
     let entries = entries.into_iter().sorted().map(|(_, entry)| entry).join(",\n");
     Ok(format!("{code}pub static ALGORITHMS: &[Algorithm] = &[\n{entries}\n];\n"))
 }
 
 /// The unrewritten compilation of each rule file, listed with its tuned one.
-fn paired(algorithms: &Algorithms) -> Outcome<String> {
+fn paired(out: &Path, algorithms: &Algorithms) -> Outcome<String> {
     let (mut code, mut entries) = (String::new(), String::new());
     for (name, rules) in algorithms {
-        let module = module_name(name);
-        writeln!(code, "mod plain_{module} {{\nuse super::*;\n{}}}", reference::compile(rules))?;
+        let plain = format!("plain_{}", module_name(name));
+        code += &module(out, &plain, &reference::compile(rules))?;
         let tuned = if rules.start.file.path.starts_with(TEST_RULES) {
-            writeln!(code, "mod {module} {{\nuse super::*;\n{}}}", tuning::compile(rules))?;
-            format!("{module}::solve")
+            code += &module(out, &module_name(name), &tuning::compile(rules))?;
+            format!("&{}", entry(name, rules))
         } else {
-            format!("Algorithm::named({name:?}).expect(\"it is in rules/\").solve")
+            format!("Algorithm::named({name:?}).expect(\"it is in rules/\")")
         };
-        writeln!(entries, "Pair {{ name: {name:?}, tuned: {tuned}, plain: plain_{module}::solve }},")?;
+        writeln!(entries, "Pair {{ tuned: {tuned}, plain: {plain}::solve }},")?;
     }
-    Ok(format!("{code}pub fn pairs() -> Vec<Pair> {{ vec![\n{entries}] }}\n"))
+    Ok(format!("{code}pub(super) fn pairs() -> Vec<Pair> {{ vec![\n{entries}] }}\n"))
+}
+
+/// Writes a module to a file of its own, so that editing one rule file leaves the others' code as it was.
+fn module(out: &Path, name: &str, code: &str) -> Outcome<String> {
+    let path = out.join(name).with_extension("rs");
+    std::fs::write(&path, format!("use super::*;\n{code}"))?;
+    Ok(format!("#[path = {path:?}]\nmod {name};\n"))
 }
 
 /// Any file name makes a valid module name, and no two make the same.
 fn module_name(name: &str) -> String {
-    let spell = |letter: char| if letter.is_ascii_alphanumeric() { letter.to_string() } else { format!("_{:x}_", letter as u32) };
+    let spell = |letter: char| {
+        if letter.is_ascii_alphanumeric() { letter.to_string() } else { format!("_{:x}_", letter as u32) }
+    };
     format!("rules_{}", name.chars().map(spell).join(""))
 }

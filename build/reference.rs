@@ -8,7 +8,11 @@ use crate::language::ast::{Function, Mark, Relation, Role, RuleSet};
 /// The body of a Rust module whose `solve` returns every row of every output relation.
 pub fn compile(rules: &RuleSet) -> String {
     let of = |role: Role| rules.relations.iter().filter(move |relation| relation.role == role);
-    let types = rules.types.iter().map(|name| format!("#[derive(Clone, Copy, PartialEq, Eq, Hash)] pub struct {name}(u32);")).join("\n");
+    let types = rules
+        .types
+        .iter()
+        .map(|name| format!("#[derive(Clone, Copy, PartialEq, Eq, Hash)] pub struct {name}(u32);"))
+        .join("\n");
     let functions = rules.functions.iter().map(function).join("\n");
     let declarations = rules.relations.iter().map(declaration).join("\n");
     let inputs = of(Role::Input).map(feed).join("\n");
@@ -24,7 +28,7 @@ crepe::crepe! {{
 {rules}
 }}
 
-pub fn solve(run: &Run) -> Tuples {{
+pub(super) fn solve(run: &Run) -> Tuples {{
     let mut crepe = Crepe::new();
     {inputs}
     let ({results}) = crepe.run_with_hasher::<rustc_hash::FxBuildHasher>();
@@ -37,7 +41,8 @@ pub fn solve(run: &Run) -> Tuples {{
 fn function(Function { name, parameters, result }: &Function) -> String {
     let declared = parameters.iter().enumerate().map(|(at, kind)| format!("p{at}: {kind}")).join(", ");
     let passed = (0..parameters.len()).map(|at| format!("p{at}.0")).join(", ");
-    format!("fn {name}({declared}) -> {result} {{ {result}(with_run(|run| run.{name}({passed}))) }}")
+    let wrap = if result.text == "bool" { "" } else { &result.text };
+    format!("fn {name}({declared}) -> {result} {{ {wrap}(with_run(|run| run.{name}({passed}))) }}")
 }
 
 fn declaration(Relation { name, role, columns }: &Relation) -> String {

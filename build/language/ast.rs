@@ -31,7 +31,13 @@ pub enum Clause {
     Atom(Atom),
     Not(Atom),
     Let(Name, Term),
-    Compare { left: Term, right: Term, equal: bool },
+    Compare {
+        left: Term,
+        right: Term,
+        equal: bool,
+    },
+    /// A function whose result is `bool`.
+    Test(Term),
 }
 
 #[derive(Clone)]
@@ -80,6 +86,7 @@ pub struct Function {
 pub enum Item {
     Include { path: Name, prefix: Option<Name> },
     Refines(Name),
+    GuidedBy(Name),
     Type(Name),
     Function(Function),
     Relation(Relation),
@@ -93,6 +100,8 @@ pub struct RuleSet {
     pub summary: String,
     /// The next coarser algorithm.
     pub refines: Option<Name>,
+    /// The pre-analysis, which runs first and says where contexts pay.
+    pub guide: Option<Name>,
     pub types: Vec<Name>,
     pub functions: Vec<Function>,
     pub relations: Vec<Relation>,
@@ -159,7 +168,10 @@ impl fmt::Display for Clause {
             Self::Atom(atom) => atom.fmt(out),
             Self::Not(atom) => write!(out, "!{atom}"),
             Self::Let(name, term) => write!(out, "let {name} = {term}"),
-            Self::Compare { left, right, equal } => write!(out, "({left} {} {right})", if *equal { "==" } else { "!=" }),
+            Self::Test(term) => write!(out, "({term})"),
+            Self::Compare { left, right, equal } => {
+                write!(out, "({left} {} {right})", if *equal { "==" } else { "!=" })
+            }
         }
     }
 }

@@ -34,7 +34,9 @@ fn schema_only(rules: &RuleSet) -> Checked {
     let inputs = rules.relations.iter().filter(|relation| relation.role == Role::Input).map(|relation| &relation.name);
     let mut names = rules.types.iter().chain(rules.functions.iter().map(|function| &function.name)).chain(inputs);
     let schema = &rules.types[0].at.file.path;
-    names.try_for_each(|name| require(name.at.file.path == *schema, &name.at, format!("only {schema} can declare `{name}`")))
+    names.try_for_each(|name| {
+        require(name.at.file.path == *schema, &name.at, format!("only {schema} can declare `{name}`"))
+    })
 }
 
 fn declaration(rules: &RuleSet, relation: &Relation, taken: &mut HashSet<String>) -> Checked {
@@ -83,15 +85,21 @@ impl<'a> Scope<'a> {
                 require(!derived.on_demand() || read.text == head.text, &read.at, message)?;
             }
         }
-        let recursive = rule.body.iter().filter_map(Clause::atom).filter(|atom| atom.relation.text == head.text).count();
-        require(!derived.on_demand() || recursive <= 1, &head.at, "a relation with a `Given` column can read itself only once a rule")?;
+        let recursive =
+            rule.body.iter().filter_map(Clause::atom).filter(|atom| atom.relation.text == head.text).count();
+        require(
+            !derived.on_demand() || recursive <= 1,
+            &head.at,
+            "a relation with a `Given` column can read itself only once a rule",
+        )?;
         rule.head.terms.iter().zip(&derived.columns).try_for_each(|(term, column)| self.expect(term, &column.kind.text))
     }
 
     fn relation(&self, atom: &Atom) -> Checked<&'a Relation> {
         let name = &atom.relation;
         let known = self.rules.relations.iter().map(|relation| relation.name.text.as_str());
-        let relation = self.rules.relation(&name.text).ok_or_else(|| name.at.mistake(unknown("relation", &name.text, known)))?;
+        let relation =
+            self.rules.relation(&name.text).ok_or_else(|| name.at.mistake(unknown("relation", &name.text, known)))?;
         let kinds: Vec<&str> = relation.columns.iter().map(|column| column.kind.text.as_str()).collect();
         arity(name, &kinds, atom.terms.len())?;
         Ok(relation)
@@ -104,7 +112,9 @@ impl<'a> Scope<'a> {
                 for (term, column) in atom.terms.iter().zip(&self.relation(atom)?.columns) {
                     match term {
                         Term::Wildcard(_) => {}
-                        Term::Var(name) if matches!(clause, Clause::Atom(_)) && !self.bound.contains_key(&*name.text) => {
+                        Term::Var(name)
+                            if matches!(clause, Clause::Atom(_)) && !self.bound.contains_key(&*name.text) =>
+                        {
                             fresh.push((name, &*column.kind.text));
                         }
                         _ => self.expect(term, &column.kind.text)?,
@@ -112,8 +122,9 @@ impl<'a> Scope<'a> {
                 }
                 fresh.into_iter().try_for_each(|(name, kind)| self.bind(name, kind))
             }
-            Clause::Let(name, term) => self.bind(name, self.type_of(term)?),
-            Clause::Compare { left, right, .. } => self.expect(right, self.type_of(left)?),
+            Clause::Let(name, term) => self.bind(name, self.value_type(term)?),
+            Clause::Test(term) => self.expect(term, "bool"),
+            Clause::Compare { left, right, .. } => self.expect(right, self.value_type(left)?),
         }
     }
 
@@ -131,6 +142,12 @@ impl<'a> Scope<'a> {
         require(found == wanted, term.at(), format!("expected a {wanted}, found a {found}"))
     }
 
+    fn value_type(&self, term: &Term) -> Checked<&'a str> {
+        let kind = self.type_of(term)?;
+        require(kind != "bool", term.at(), format!("this is a test, and stands alone in brackets: `({term})`"))?;
+        Ok(kind)
+    }
+
     fn type_of(&self, term: &Term) -> Checked<&'a str> {
         match term {
             Term::Wildcard(at) => Err(at.mistake("`_` has no value, and one is needed here")),
@@ -141,7 +158,11 @@ impl<'a> Scope<'a> {
             Term::Apply(name, arguments) => {
                 let functions = &self.rules.functions;
                 let function = functions.iter().find(|function| function.name.text == name.text).ok_or_else(|| {
-                    name.at.mistake(unknown("function", &name.text, functions.iter().map(|function| &*function.name.text)))
+                    name.at.mistake(unknown(
+                        "function",
+                        &name.text,
+                        functions.iter().map(|function| &*function.name.text),
+                    ))
                 })?;
                 let kinds: Vec<&str> = function.parameters.iter().map(|kind| kind.text.as_str()).collect();
                 arity(name, &kinds, arguments.len())?;

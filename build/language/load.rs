@@ -21,6 +21,7 @@ pub fn load(schema: &Path, path: &Path) -> Result<RuleSet, Mistake> {
             start: Location::start_of(&file),
             summary: summary.trim_start_matches(['/', '!']).trim().to_owned(),
             refines: None,
+            guide: None,
             types: Vec::new(),
             functions: Vec::new(),
             relations: Vec::new(),
@@ -37,7 +38,8 @@ pub fn load(schema: &Path, path: &Path) -> Result<RuleSet, Mistake> {
 }
 
 fn read(path: &Path, from: &Location) -> Result<Rc<SourceFile>, Mistake> {
-    let bytes = std::fs::read(path).map_err(|error| from.mistake(format!("cannot read {}: {error}", path.display())))?;
+    let bytes =
+        std::fs::read(path).map_err(|error| from.mistake(format!("cannot read {}: {error}", path.display())))?;
     let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
     Ok(Rc::new(SourceFile { path: path.display().to_string(), text: text.into_owned() }))
 }
@@ -72,6 +74,7 @@ impl Loader {
                 }
                 Item::Refines(name) if self.open.len() == 1 => self.rules.refines = Some(name),
                 Item::Refines(_) => {}
+                Item::GuidedBy(name) => self.rules.guide = Some(name),
                 Item::Type(name) => self.rules.types.push(name),
                 Item::Function(function) => self.rules.functions.push(function),
                 Item::Relation(relation) => self.declare(relation, prefix),

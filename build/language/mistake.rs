@@ -35,7 +35,8 @@ pub struct Mistake {
 impl fmt::Display for Mistake {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Location { file, bytes } = &self.at;
-        let snippet = Snippet::source(&file.text).path(&file.path).annotation(AnnotationKind::Primary.span(bytes.clone()));
+        let snippet =
+            Snippet::source(&file.text).path(&file.path).annotation(AnnotationKind::Primary.span(bytes.clone()));
         out.write_str(&Renderer::plain().render(&[Level::ERROR.primary_title(&self.message).element(snippet)]))
     }
 }

@@ -20,7 +20,9 @@ pub fn parse(file: &Rc<SourceFile>) -> std::result::Result<Vec<Item>, Mistake> {
             let end = file.text.trim_end().len();
             at.bytes = end..end;
         }
-        at.mistake(error.to_string().replace("cannot parse string into token stream", "a bracket or quote is unmatched"))
+        at.mistake(
+            error.to_string().replace("cannot parse string into token stream", "a bracket or quote is unmatched"),
+        )
     })
 }
 
@@ -77,6 +79,7 @@ impl Reader<'_> {
             "input" => self.relation(input, Role::Input)?,
             "output" => self.relation(input, Role::Output)?,
             "refines" => Item::Refines(self.quoted(input)?),
+            "guided_by" => Item::GuidedBy(self.quoted(input)?),
             "type" => Item::Type(self.name(input)?),
             "include" => Item::Include {
                 path: self.quoted(input)?,
@@ -87,7 +90,9 @@ impl Reader<'_> {
                 input.parse::<Token![->]>()?;
                 Item::Function(Function { name, parameters, result: self.name(input)? })
             }
-            _ => return Err(syn::Error::new(word.span(), "expected `@include`, `@refines` or `@output`")),
+            _ => {
+                return Err(syn::Error::new(word.span(), "expected `@include`, `@refines`, `@guided_by` or `@output`"));
+            }
         })
     }
 
@@ -141,6 +146,9 @@ impl Reader<'_> {
             let content;
             parenthesized!(content in input);
             let left = self.term(&content)?;
+            if content.is_empty() {
+                return Ok(Clause::Test(left));
+            }
             let equal = content.parse::<Option<Token![==]>>()?.is_some();
             if !equal && content.parse::<Option<Token![!=]>>()?.is_none() {
                 return Err(content.error("expected `==` or `!=`"));

@@ -13,7 +13,8 @@ impl Strata {
     /// Groups relations, given each (derived, read) pair.
     pub fn new<'a>(dependencies: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {
         let components = tarjan_scc(&DiGraphMap::<&str, ()>::from_edges(dependencies));
-        let members = components.iter().enumerate().flat_map(|(at, names)| names.iter().map(move |&name| (name.to_owned(), at)));
+        let members =
+            components.iter().enumerate().flat_map(|(at, names)| names.iter().map(move |&name| (name.to_owned(), at)));
         Self(members.collect())
     }
 

@@ -73,17 +73,16 @@ impl<'a> Writer<'a> {
                 self.clauses.push(Clause::If(format!("'search: {{ {search} true }}")));
             }
             Step::Let { var, value } => {
-                self.expand_all(value.vars());
-                let value = match value {
-                    Value::Number(number) => format!("{number}u32"),
-                    Value::Copy(other) => other.clone(),
-                    Value::Apply(function, arguments) => format!("db.run.{function}({})", arguments.join(", ")),
-                };
+                let value = self.value(value);
                 self.bind_row(std::slice::from_ref(var), None, |pattern, _| Clause::Let(pattern, format!("[{value}]")));
             }
             Step::Compare { left, right, equal } => {
                 self.expand_all([left, right]);
                 self.clauses.push(Clause::If(format!("{left} {} {right}", if *equal { "==" } else { "!=" })));
+            }
+            Step::Test(value) => {
+                let condition = self.value(value);
+                self.clauses.push(Clause::If(condition));
             }
             Step::Pack { hub, set } => {
                 self.clauses.push(Clause::Let(hub.clone(), format!("db.run.sets.pack({})", self.as_set(set))));
@@ -92,6 +91,15 @@ impl<'a> Writer<'a> {
             Step::Unpack { hub, set } => self.bind_set(set, format!("db.run.sets.unpack({hub})")),
             Step::Expand(set) => self.expand_all([set]),
             Step::Memo(memo) => self.memo(memo),
+        }
+    }
+
+    fn value(&mut self, value: &Value) -> String {
+        self.expand_all(value.vars());
+        match value {
+            Value::Number(number) => format!("{number}u32"),
+            Value::Copy(other) => other.clone(),
+            Value::Apply(function, arguments) => format!("db.run.{function}({})", arguments.join(", ")),
         }
     }
 
@@ -114,7 +122,8 @@ impl<'a> Writer<'a> {
 
     fn table_lookup(&mut self, relation: &str, columns: &[Var]) -> String {
         let table = field(relation);
-        let (positions, key): (Vec<usize>, Vec<&Var>) = columns.iter().enumerate().filter(|(_, var)| self.bound.contains_key(*var)).unzip();
+        let (positions, key): (Vec<usize>, Vec<&Var>) =
+            columns.iter().enumerate().filter(|(_, var)| self.bound.contains_key(*var)).unzip();
         if key.len() == columns.len() {
             format!("db.{table}.get({})", array(key))
         } else if key.is_empty() {
@@ -177,7 +186,8 @@ impl<'a> Writer<'a> {
     fn memo(&mut self, Memo { set, keys, steps, outputs, carried }: &Memo) {
         self.expand_all(keys);
         let filter = outputs.is_empty() && carried == set;
-        let found = if filter { "return true;".to_owned() } else { format!("out.push(({}, {carried}));", array(outputs)) };
+        let found =
+            if filter { "return true;".to_owned() } else { format!("out.push(({}, {carried}));", array(outputs)) };
         let body = self.inner(Some(set), |inner| {
             steps.iter().for_each(|step| inner.step(step));
             inner.expand_all(outputs.iter().chain([carried]));

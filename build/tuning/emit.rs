@@ -17,12 +17,15 @@ pub fn emit(program: &Program) -> String {
     let mut fields = Fields::default();
     let of = |source: Source| program.relations.iter().filter(move |(_, relation)| relation.source == source);
     let rules = crepe_rules(program, &mut fields);
-    let functions = of(Source::OnDemand).map(|(name, relation)| on_demand(program, &mut fields, name, relation)).join("\n");
+    let functions =
+        of(Source::OnDemand).map(|(name, relation)| on_demand(program, &mut fields, name, relation)).join("\n");
 
-    let mut members: Vec<(String, String)> = of(Source::Table).map(|(name, relation)| {
-        let kind = if relation.count(Mark::Many) == 0 { "Table" } else { "SetTable" };
-        (field(name), format!("{kind}<{}>", relation.count(Mark::Plain)))
-    }).collect();
+    let mut members: Vec<(String, String)> = of(Source::Table)
+        .map(|(name, relation)| {
+            let kind = if relation.count(Mark::Many) == 0 { "Table" } else { "SetTable" };
+            (field(name), format!("{kind}<{}>", relation.count(Mark::Plain)))
+        })
+        .collect();
     members.extend(of(Source::OnDemand).map(|(name, relation)| {
         (field(name), format!("OnDemand<{}, {}>", relation.count(Mark::Given), relation.count(Mark::Plain)))
     }));
@@ -120,9 +123,14 @@ fn crepe_rule(program: &Program, fields: &mut Fields, Rule { head, steps }: &Rul
     let relation = &program.relations[&head.relation];
     writer.expand_all(relation.pick(Mark::Plain, &head.vars));
     let set = relation.pick(Mark::Many, &head.vars).map(|var| format!(", {}", writer.as_set(var))).join("");
-    let insert = format!("db.{}.insert(db.run, {}{set})", field(&head.relation), array(relation.pick(Mark::Plain, &head.vars)));
+    let insert =
+        format!("db.{}.insert(db.run, {}{set})", field(&head.relation), array(relation.pick(Mark::Plain, &head.vars)));
     writer.clauses.push(Clause::Let("Some(n)".to_owned(), insert));
-    format!("{}(n) <- {start}Tables(db),\n        {};", batch(&head.relation), writer.clauses.iter().format(",\n        "))
+    format!(
+        "{}(n) <- {start}Tables(db),\n        {};",
+        batch(&head.relation),
+        writer.clauses.iter().format(",\n        ")
+    )
 }
 
 /// A method that derives the rows for one value of the `Given` columns, and remembers them.

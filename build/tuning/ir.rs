@@ -51,12 +51,26 @@ pub struct Atom {
 pub enum Step {
     Read(Atom),
     Absent(Atom),
-    Let { var: Var, value: Value },
-    Compare { left: Var, right: Var, equal: bool },
+    Let {
+        var: Var,
+        value: Value,
+    },
+    Compare {
+        left: Var,
+        right: Var,
+        equal: bool,
+    },
+    Test(Value),
     /// Gives a set a number, its hub, so that it can stand in an ordinary column.
-    Pack { hub: Var, set: Var },
+    Pack {
+        hub: Var,
+        set: Var,
+    },
     /// The reverse. If `set` is bound already, the two are intersected.
-    Unpack { hub: Var, set: Var },
+    Unpack {
+        hub: Var,
+        set: Var,
+    },
     /// Goes on with each element of a set in turn.
     Expand(Var),
     /// Steps that run once for each element of a set, and are remembered for the whole set.
@@ -95,6 +109,7 @@ impl Step {
             Self::Read(atom) | Self::Absent(atom) => atom.vars.iter().collect(),
             Self::Let { var, value } => value.vars().iter().chain([var]).collect(),
             Self::Compare { left, right, .. } => vec![left, right],
+            Self::Test(value) => value.vars().iter().collect(),
             Self::Pack { hub, set } | Self::Unpack { hub, set } => vec![hub, set],
             Self::Expand(set) => vec![set],
             Self::Memo(memo) => memo.steps.iter().flat_map(Self::vars).collect(),
@@ -138,9 +153,11 @@ pub struct Program {
 
 impl Program {
     pub fn strata(&self) -> Strata {
-        Strata::new(self.rules.iter().flat_map(|rule| {
-            rule.steps.iter().flat_map(Step::reads).map(|read| (rule.head.relation.as_str(), read))
-        }))
+        Strata::new(
+            self.rules.iter().flat_map(|rule| {
+                rule.steps.iter().flat_map(Step::reads).map(|read| (rule.head.relation.as_str(), read))
+            }),
+        )
     }
 
     /// The relations that `start` reads, directly or through those that `through` accepts.

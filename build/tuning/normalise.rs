@@ -55,9 +55,12 @@ impl Normaliser<'_> {
                 Clause::Atom(atom) => Step::Read(self.atom(atom, &mut steps)),
                 Clause::Not(atom) => Step::Absent(self.atom(atom, &mut steps)),
                 Clause::Let(name, term) => Step::Let { var: format!("v_{name}"), value: self.value(term, &mut steps) },
-                Clause::Compare { left, right, equal } => {
-                    Step::Compare { left: self.var(left, &mut steps), right: self.var(right, &mut steps), equal: *equal }
-                }
+                Clause::Test(term) => Step::Test(self.value(term, &mut steps)),
+                Clause::Compare { left, right, equal } => Step::Compare {
+                    left: self.var(left, &mut steps),
+                    right: self.var(right, &mut steps),
+                    equal: *equal,
+                },
             };
             steps.push(step);
         }
@@ -65,7 +68,10 @@ impl Normaliser<'_> {
     }
 
     fn atom(&mut self, atom: &ast::Atom, steps: &mut Vec<Step>) -> Atom {
-        Atom { relation: atom.relation.text.clone(), vars: atom.terms.iter().map(|term| self.var(term, steps)).collect() }
+        Atom {
+            relation: atom.relation.text.clone(),
+            vars: atom.terms.iter().map(|term| self.var(term, steps)).collect(),
+        }
     }
 
     fn value(&mut self, term: &Term, steps: &mut Vec<Step>) -> Value {
@@ -96,7 +102,8 @@ impl Normaliser<'_> {
         if let Some(at) = steps.iter().position(|step| self.program.reads_own_answer(&head, step)) {
             steps[..=at].rotate_right(1);
         }
-        let mut bound: BTreeSet<Var> = self.program.relations[&head.relation].pick(Mark::Given, &head.vars).cloned().collect();
+        let mut bound: BTreeSet<Var> =
+            self.program.relations[&head.relation].pick(Mark::Given, &head.vars).cloned().collect();
         let mut keyed = Vec::new();
         for mut step in steps {
             let negated = matches!(step, Step::Absent(_));
@@ -119,7 +126,8 @@ impl Normaliser<'_> {
     /// Steps that try every value for the `Given` columns that are not bound.
     fn list_missing_keys(&mut self, atom: &Atom, bound: &BTreeSet<Var>) -> Vec<Step> {
         let columns = self.rules.relation(&atom.relation).into_iter().flat_map(|relation| &relation.columns);
-        let missing = columns.zip(&atom.vars).filter(|(column, var)| column.mark == Mark::Given && !bound.contains(*var));
+        let missing =
+            columns.zip(&atom.vars).filter(|(column, var)| column.mark == Mark::Given && !bound.contains(*var));
         let list = |(column, var): (&ast::Column, &Var)| {
             let relation = format!("every_{}", column.kind.text.to_snake_case());
             let domain = Relation { source: Source::Input, marks: vec![Mark::Plain], output: false };

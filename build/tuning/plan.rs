@@ -177,9 +177,7 @@ impl<'a> Planner<'a> {
 
     /// Computes now what would otherwise be computed again for every row that the join yields.
     fn hoist_lets(&mut self) {
-        let ready = |step: &Step, bound: &Bindings| {
-            matches!(step, Step::Let { value, .. } if value.vars().iter().all(|var| bound.get(var) == Some(&Held::One)))
-        };
+        let ready = |step: &Step, bound: &Bindings| matches!(step, Step::Let { value, .. } if value.vars().iter().all(|var| bound.get(var) == Some(&Held::One)));
         // Steps up to the join stay where they are: the caller has counted them.
         let join = self.rest.iter().position(|step| self.grows(step)).unwrap_or_default();
         while let Some(at) = self.rest.iter().skip(join).position(|step| ready(step, &self.bound)) {
@@ -218,7 +216,7 @@ impl<'a> Planner<'a> {
                 self.bound.extend(memo.outputs.iter().map(|var| (var.clone(), Held::One)));
                 self.bound.insert(memo.carried.clone(), Held::Set);
             }
-            Step::Absent(_) | Step::Compare { .. } => {}
+            Step::Absent(_) | Step::Compare { .. } | Step::Test(_) => {}
         }
         self.done.push(step);
     }
@@ -246,7 +244,7 @@ impl<'a> Planner<'a> {
                 let columns = atom.vars.iter().zip(&self.program.relations[&atom.relation].marks);
                 columns.filter(|&(_, &mark)| mark != Mark::Many).map(|(var, _)| var).collect()
             }
-            Step::Absent(_) | Step::Let { .. } | Step::Compare { .. } => step.vars(),
+            Step::Absent(_) | Step::Let { .. } | Step::Compare { .. } | Step::Test(_) => step.vars(),
             _ => Vec::new(),
         };
         vars.into_iter().filter(|var| self.is_set(var)).unique().cloned().collect()

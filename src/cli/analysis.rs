@@ -32,7 +32,8 @@ impl Analysis {
     }
 
     pub fn parser() -> impl TypedValueParser<Value = Self> {
-        PossibleValuesParser::new(Self::all().map(Self::name)).try_map(|name| Self::named(&name).ok_or("no such algorithm"))
+        PossibleValuesParser::new(Self::all().map(Self::name))
+            .try_map(|name| Self::named(&name).ok_or("no such algorithm"))
     }
 
     pub fn help() -> String {

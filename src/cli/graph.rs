@@ -17,18 +17,23 @@ use super::{Failure, Outcome, Output, say};
 pub fn print(arguments: &GraphArguments, out: &mut Output) -> Outcome {
     let analyses = analyses(arguments)?;
     let names: Vec<&str> = analyses.iter().map(|analysis| analysis.name()).collect();
-    let (settings, scope) = (arguments.analysis.settings(), if arguments.all { Scope::All } else { Scope::Application });
+    let (settings, scope) =
+        (arguments.analysis.settings(), if arguments.all { Scope::All } else { Scope::Application });
     match arguments.input.read()? {
         Input::Oo(sources) if arguments.table => {
             let rows = for_each_program(&sources, |program| {
-                let counts = analyses.iter().map(|analysis| Ok(Counts::of_lab(program, &of_oo(*analysis, program, &settings)?)));
+                let counts =
+                    analyses.iter().map(|analysis| Ok(Counts::of_lab(program, &of_oo(*analysis, program, &settings)?)));
                 Ok(TableRow { name: program.name().to_owned(), counts: counts.collect::<calligraph::Result<_>>()? })
             })?;
             report::table(&names, &rows, out)?;
         }
-        Input::Oo(sources) => print_oo(&sources, arguments.format, |program| of_oo(analyses[0], program, &settings), out)?,
+        Input::Oo(sources) => {
+            print_oo(&sources, arguments.format, |program| of_oo(analyses[0], program, &settings), out)?
+        }
         Input::Jvm(program) if arguments.table => {
-            let counts = analyses.iter().map(|analysis| Ok(Counts::of(&of_jvm(*analysis, &program, arguments)?, scope)));
+            let counts =
+                analyses.iter().map(|analysis| Ok(Counts::of(&of_jvm(*analysis, &program, arguments)?, scope)));
             let row = TableRow { name: program.name().to_owned(), counts: counts.collect::<Outcome<_>>()? };
             report::table(&names, &[row], out)?;
         }
@@ -71,7 +76,9 @@ fn of_oo<'p>(analysis: Analysis, program: &'p OoProgram, settings: &Settings) ->
 
 fn of_jvm<'p>(analysis: Analysis, program: &'p JvmProgram, arguments: &GraphArguments) -> Outcome<CallGraph<'p>> {
     let Analysis::Rules(algorithm) = analysis;
-    let graph = with_progress(algorithm.name(), arguments.analysis.settings(), |settings| algorithm.analyse_with(program, settings))?;
+    let graph = with_progress(algorithm.name(), arguments.analysis.settings(), |settings| {
+        algorithm.analyse_with(program, settings)
+    })?;
     if arguments.input.jvm.unknown {
         report::gap_list(&graph, &mut io::BufWriter::new(io::stderr()))?;
     }
@@ -79,7 +86,10 @@ fn of_jvm<'p>(analysis: Analysis, program: &'p JvmProgram, arguments: &GraphArgu
 }
 
 /// Maps every program of every file. The mistakes in all files are reported together.
-fn for_each_program<T: Send>(sources: &[Source], map: impl Fn(&OoProgram) -> calligraph::Result<T> + Sync) -> Outcome<Vec<T>> {
+fn for_each_program<T: Send>(
+    sources: &[Source],
+    map: impl Fn(&OoProgram) -> calligraph::Result<T> + Sync,
+) -> Outcome<Vec<T>> {
     let (mut results, mut mistakes) = (Vec::new(), Vec::new());
     for source in sources {
         match source.map_programs(&map) {

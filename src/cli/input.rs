@@ -66,5 +66,11 @@ fn is_jvm(path: &Path) -> bool {
 /// The lines of a file, without blank ones and `#` comments.
 fn read_names(path: &Path) -> calligraph::Result<Vec<String>> {
     let source = Source::read(path)?;
-    Ok(source.text().lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#')).map(str::to_owned).collect())
+    Ok(source
+        .text()
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty() && !line.starts_with('#'))
+        .map(str::to_owned)
+        .collect())
 }

@@ -32,7 +32,9 @@ pub fn main() -> ExitCode {
     match run(Arguments::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
-        Err(Failure::Usage(message)) => Arguments::command().error(clap::error::ErrorKind::ArgumentConflict, message).exit(),
+        Err(Failure::Usage(message)) => {
+            Arguments::command().error(clap::error::ErrorKind::ArgumentConflict, message).exit()
+        }
         Err(Failure::Input(calligraph::Error::Source(rendered))) => {
             say(&rendered);
             ExitCode::FAILURE

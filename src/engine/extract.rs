@@ -33,7 +33,8 @@ pub fn graph<'p>(
     (0..).zip(&methods).for_each(|(node, method)| node_of[method.index()] = node);
 
     let mut parts = Parts { first_site: Vec::with_capacity(methods.len() + 1), ..Parts::default() };
-    let mut lists = Lists { program, lowered: &lowered, sets, callees: &callees, node_of: &node_of, known: FxHashMap::default() };
+    let mut lists =
+        Lists { program, lowered: &lowered, sets, callees: &callees, node_of: &node_of, known: FxHashMap::default() };
     parts.entries = lists.of(sets.collect(program.entries().iter().map(|entry| entry.0)), &mut parts.targets);
     parts.sites.reserve(lowered.sites.len());
     for method in &methods {
@@ -45,7 +46,9 @@ pub fn graph<'p>(
     }
     parts.first_site.push(parts.sites.len() as u32);
     for method in reachable {
-        parts.gaps.extend(lowered.gaps[facts.range(method.0, |span| span.gaps)].iter().map(|gap| (method, gap.clone())));
+        parts
+            .gaps
+            .extend(lowered.gaps[facts.range(method.0, |span| span.gaps)].iter().map(|gap| (method, gap.clone())));
     }
     Ok(CallGraph::new(program, Parts { methods, node_of, ..parts }))
 }
@@ -87,7 +90,8 @@ impl Lists<'_> {
                 if let Some(node) = self.node(method) {
                     nodes.push(node);
                 } else if self.program.role(Method(method)) == Role::Hidden {
-                    let sites = self.lowered.number_of(method).map(|number| self.lowered.range(number, |span| span.sites));
+                    let sites =
+                        self.lowered.number_of(method).map(|number| self.lowered.range(number, |span| span.sites));
                     open.extend(self.callees[sites.unwrap_or_default()].iter().filter(|&&set| seen.insert(set)));
                 }
             }

@@ -8,7 +8,9 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
+use super::guide::Guide;
 use super::lowered::{Lowered, Span};
+use super::terms::BLANK;
 use crate::Error;
 use crate::program::{Body, Class, ClassFacts, Method, Program, Selector, Target};
 
@@ -18,6 +20,7 @@ pub struct Facts<'p> {
     lowered: RefCell<Lowered>,
     buffer: RefCell<Body>,
     everything: OnceCell<Everything>,
+    pub guide: RefCell<Guide>,
     /// Why a body could not be lowered. The analysis goes on without it, and its result is dropped.
     pub failure: OnceCell<Error>,
 }
@@ -46,12 +49,17 @@ impl<'p> Facts<'p> {
             lowered: RefCell::default(),
             buffer: RefCell::default(),
             everything: OnceCell::new(),
+            guide: RefCell::default(),
             failure: OnceCell::new(),
         }
     }
 
     pub fn lowered(&self) -> Ref<'_, Lowered> {
         self.lowered.borrow()
+    }
+
+    pub fn guide(&self) -> Ref<'_, Guide> {
+        self.guide.borrow()
     }
 
     /// The body's number in [`Lowered`].
@@ -124,7 +132,7 @@ impl<'p> Facts<'p> {
     }
 
     #[inline]
-    pub fn type_of_rows(&self, var: u32) -> Option<[u32; 1]> {
+    pub fn has_type_rows(&self, var: u32) -> Option<[u32; 1]> {
         Some([self.lowered.borrow().vars[var as usize].declared.0])
     }
 
@@ -187,6 +195,16 @@ impl<'p> Facts<'p> {
         self.lowered.borrow().bodies[number].result.row()
     }
 
+    #[inline]
+    pub fn site_in_rows(&self, body: u32) -> impl Iterator<Item = [u32; 1]> {
+        self.range(body, |span| span.sites).map(|site| [site as u32])
+    }
+
+    pub fn varies_rows(&self, site: u32) -> impl Iterator<Item = [u32; 1]> {
+        let positions = (0..).map_while(move |at| self.guide().blank(site).get(at).copied());
+        positions.filter(|&(_, class)| class == BLANK).map(|(position, _)| [position])
+    }
+
     pub fn every_class_rows(&self) -> impl Iterator<Item = [u32; 1]> {
         numbers(self.classes.len())
     }
@@ -217,7 +235,8 @@ impl<'p> Facts<'p> {
     /// Lowers every method, including those that only a body names.
     fn everything(&self) -> &Everything {
         self.everything.get_or_init(|| {
-            let mut open: Vec<u32> = self.program.methods().iter().chain(self.program.entries()).map(|method| method.0).collect();
+            let mut open: Vec<u32> =
+                self.program.methods().iter().chain(self.program.entries()).map(|method| method.0).collect();
             let mut seen = rustc_hash::FxHashSet::default();
             while let Some(method) = open.pop() {
                 if seen.insert(method) {

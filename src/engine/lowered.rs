@@ -10,7 +10,7 @@ pub struct Lowered {
     pub bodies: Vec<BodyRow>,
     pub vars: Vec<VarRow>,
     pub sites: Vec<SiteRow>,
-    pub objects: Vec<Class>,
+    pub objects: Vec<ObjectRow>,
     pub news: Vec<[u32; 3]>,
     pub assigns: Vec<[u32; 2]>,
     pub casts: Vec<[u32; 2]>,
@@ -50,6 +50,12 @@ pub struct VarRow {
     pub global: bool,
 }
 
+#[derive(Clone, Copy)]
+pub struct ObjectRow {
+    pub class: Class,
+    pub pooled: bool,
+}
+
 pub struct SiteRow {
     pub body: Method,
     pub target: Target,
@@ -85,7 +91,8 @@ impl Lowered {
 
     #[inline]
     pub fn actuals_of(&self, site: usize) -> Range<usize> {
-        site.checked_sub(1).map_or(0, |before| self.sites[before].actuals_end) as usize..self.sites[site].actuals_end as usize
+        site.checked_sub(1).map_or(0, |before| self.sites[before].actuals_end) as usize
+            ..self.sites[site].actuals_end as usize
     }
 
     /// Stores a body and returns its number.
@@ -132,19 +139,21 @@ impl Lowered {
                 self.vars.len() as u32 - 1
             }),
         };
-        let mut object = |class: Class| {
-            self.objects.push(class);
+        let mut object = |class: Class, pooled: bool| {
+            self.objects.push(ObjectRow { class, pooled });
             self.objects.len() as u32 - 1
         };
         match statement {
-            Statement::New { to, class, .. } => self.news.push([place(to), object(class), class.0]),
+            Statement::New { to, class, .. } => self.news.push([place(to), object(class, false), class.0]),
             Statement::Pooled { to, class, .. } => {
-                self.news.push([var(to), self.pooled.get_or_insert_with([class.0], || object(class)), class.0]);
+                self.news.push([var(to), self.pooled.get_or_insert_with([class.0], || object(class, true)), class.0]);
             }
             Statement::Assign { to, from } => self.assigns.push([place(to), place(from)]),
             Statement::Cast { to, from } => self.casts.push([var(to), var(from)]),
             Statement::Load { to, base, field } => self.loads.push([var(to), var(base), field.0]),
-            Statement::Store { base, field, from, declared } => self.stores.push([var(base), field.0, var(from), declared.0]),
+            Statement::Store { base, field, from, declared } => {
+                self.stores.push([var(base), field.0, var(from), declared.0])
+            }
             Statement::Offer { topic, callee } => self.offers.push([topic.0, callee.0]),
         }
     }

@@ -15,7 +15,10 @@ impl Budget {
     /// The budget that the user set, or else what the machine, the container and `ulimit` allow.
     pub fn new(limit: Option<u64>) -> Self {
         let safe = |bytes: u64| (bytes as f64 * SAFE_SHARE) as u64;
-        Self { resident: limit.unwrap_or_else(|| available().map_or(u64::MAX, safe)), address_space: safe(address_space()) }
+        Self {
+            resident: limit.unwrap_or_else(|| available().map_or(u64::MAX, safe)),
+            address_space: safe(address_space()),
+        }
     }
 
     /// The limit that the process has passed, in bytes.

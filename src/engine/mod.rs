@@ -2,15 +2,21 @@
 
 mod compiled;
 mod extract;
+#[allow(dead_code, reason = "it serves any rule file, not only those in `rules/` today")]
 mod facts;
+mod guide;
 mod lowered;
 mod memory;
 mod run;
 mod store;
+mod terms;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 
 use facts::Facts;
+use guide::Guide;
 use run::{Run, Solution, Stop};
 
 use crate::graph::CallGraph;
@@ -23,6 +29,7 @@ pub struct Algorithm {
     name: &'static str,
     summary: &'static str,
     refines: Option<&'static str>,
+    guide: Option<&'static str>,
     solve: for<'a> fn(&'a Run<'a>) -> Solution,
 }
 
@@ -73,12 +80,21 @@ impl Algorithm {
     /// The call graph of `program`. It is whole or, if a body is corrupt or memory runs out, an error.
     pub fn analyse_with<'p>(&self, program: &'p dyn Program, settings: &Settings) -> Result<CallGraph<'p>> {
         let facts = Facts::new(program);
+        self.consult_guide(&facts, settings)?;
         let run = Run::new(&facts, settings);
         let solution = self.solve_whole(&run)?;
-        let rows = |name: &str| solution.rows(name).expect("the build checks for the graph's relations").iter();
-        let reachable = rows("Reachable").map(|(row, _)| Method(row[0])).collect();
-        let edges = rows("CallEdge").map(|(row, callees)| (row[0] as usize, callees.unwrap_or_default()));
-        extract::graph(program, &facts, &run.sets, reachable, edges)
+        extract::graph(program, &facts, &run.sets, solution.reachable().collect(), solution.edges())
+    }
+
+    /// Runs the pre-analysis, if there is one, and leaves its advice with the facts.
+    fn consult_guide<'a>(&self, facts: &'a Facts<'a>, settings: &'a Settings) -> Result<()> {
+        if let Some(guide) = self.guide.and_then(Self::named) {
+            guide.consult_guide(facts, settings)?;
+            let run = Run::new(facts, settings);
+            let advice = Guide::new(&run, &guide.solve_whole(&run)?);
+            facts.guide.replace(advice);
+        }
+        Ok(())
     }
 
     fn solve_whole<'a>(&self, run: &'a Run<'a>) -> Result<Solution> {
@@ -103,7 +119,8 @@ pub(crate) fn observed<'p>(
     use itertools::Itertools;
 
     let (facts, sets) = (Facts::new(program), store::Sets::default());
-    let by_site = calls.map(|(caller, index, callee)| (facts.range(caller.0, |span| span.sites).start + index, callee.0));
+    let by_site =
+        calls.map(|(caller, index, callee)| (facts.range(caller.0, |span| span.sites).start + index, callee.0));
     let edges = by_site.into_group_map().into_iter().map(|(site, callees)| (site, sets.collect(callees.into_iter())));
     extract::graph(program, &facts, &sets, entered, edges)
 }

@@ -1,14 +1,16 @@
 //! What the compiled rules share while they run, and what they return.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 
 use super::Settings;
 use super::facts::Facts;
 use super::memory::Budget;
-use super::store::{Holder, Rows, Sets};
+use super::store::{Holder, Rows, Set, Sets};
+use super::terms::Terms;
 use crate::Error;
+use crate::program::Method;
 
 /// How many rows are derived between two looks at the memory and the progress.
 const STEPS_PER_CHECK: u32 = 1 << 17;
@@ -18,7 +20,8 @@ const SPARE_DEPTH: usize = 100_000;
 pub struct Run<'a> {
     pub facts: &'a Facts<'a>,
     pub sets: Sets,
-    settings: &'a Settings,
+    pub terms: RefCell<Terms>,
+    pub settings: &'a Settings,
     steps_left: Cell<u32>,
     depth: Cell<usize>,
     budget: OnceCell<Budget>,
@@ -37,6 +40,7 @@ impl<'a> Run<'a> {
         Self {
             facts,
             sets: Sets::default(),
+            terms: RefCell::default(),
             settings,
             steps_left: Cell::new(STEPS_PER_CHECK),
             depth: Cell::new(0),
@@ -110,6 +114,18 @@ pub struct Solution(pub Vec<(&'static str, Rows)>);
 impl Solution {
     pub fn rows(&self, relation: &str) -> Option<&Rows> {
         self.0.iter().find(|(name, _)| *name == relation).map(|(_, rows)| rows)
+    }
+
+    pub fn reachable(&self) -> impl Iterator<Item = Method> {
+        self.rows("Reachable").into_iter().flat_map(Rows::iter).map(|(row, _)| Method(row[0]))
+    }
+
+    /// Each site that has callees, with them.
+    pub fn edges(&self) -> impl Iterator<Item = (usize, Set)> {
+        self.rows("CallEdge")
+            .into_iter()
+            .flat_map(Rows::iter)
+            .map(|(row, callees)| (row[0] as usize, callees.unwrap_or_default()))
     }
 }
 

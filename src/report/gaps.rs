@@ -37,7 +37,9 @@ pub fn gap_summary(graph: &CallGraph) -> Option<String> {
 
 /// Writes every gap of `graph` on a line, with the place that has it.
 pub fn gap_list(graph: &CallGraph, out: &mut impl Write) -> io::Result<()> {
-    let gaps = graph.gaps().map(|(method, gap)| (gap.kind, &gap.subject, graph.program().method_name(method), gap.origin.line));
+    let gaps = graph
+        .gaps()
+        .map(|(method, gap)| (gap.kind, &gap.subject, graph.program().method_name(method), gap.origin.line));
     for (kind, subject, method, line) in gaps.collect::<BTreeSet<_>>() {
         let line = if line == 0 { String::new() } else { format!(" line {line}") };
         writeln!(out, "{} {} in {}{line}", words(kind)[0], printable(subject), printable(&method))?;

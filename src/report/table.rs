@@ -34,7 +34,8 @@ impl Counts {
 
     /// The virtual call sites in the reachable methods of `scope`.
     pub fn of(graph: &CallGraph, scope: Scope) -> Self {
-        let is_virtual = |site: &CallSite| site.kind() == CallKind::Written && matches!(site.declared(), Target::Virtual { .. });
+        let is_virtual =
+            |site: &CallSite| site.kind() == CallKind::Written && matches!(site.declared(), Target::Virtual { .. });
         let mut counts = Self::default();
         for caller in scope.callers(graph) {
             counts.reachable += 1;
@@ -62,10 +63,13 @@ pub fn table(analyses: &[&str], rows: &[TableRow], out: &mut impl Write) -> io::
     let header = ["program", "sites"].map(String::from).into_iter().chain(titles("edges")).chain(titles("reachable"));
     let mut lines: Vec<Vec<String>> = vec![header.collect()];
     let mut total = vec![0; 1 + 2 * analyses.len()];
-    let line = |name: &str, numbers: &[usize]| [printable(name).into_owned()].into_iter().chain(numbers.iter().map(usize::to_string)).collect();
+    let line = |name: &str, numbers: &[usize]| {
+        [printable(name).into_owned()].into_iter().chain(numbers.iter().map(usize::to_string)).collect()
+    };
     for TableRow { name, counts } in rows {
         let sites = counts.iter().map(|counts| counts.sites).max();
-        let (edges, reachable) = (counts.iter().map(|counts| counts.edges), counts.iter().map(|counts| counts.reachable));
+        let (edges, reachable) =
+            (counts.iter().map(|counts| counts.edges), counts.iter().map(|counts| counts.reachable));
         let numbers: Vec<usize> = sites.into_iter().chain(edges).chain(reachable).collect();
         total.iter_mut().zip(&numbers).for_each(|(sum, number)| *sum += number);
         lines.push(line(name, &numbers));

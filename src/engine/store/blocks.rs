@@ -47,7 +47,9 @@ fn seek(blocks: &[Block], index: u32) -> usize {
 #[inline]
 pub fn contains(blocks: &[Block], element: u32) -> bool {
     let wanted = Block::of(element);
-    blocks.binary_search_by_key(&{ wanted.index }, |block| block.index).is_ok_and(|at| blocks[at].bits & wanted.bits != 0)
+    blocks
+        .binary_search_by_key(&{ wanted.index }, |block| block.index)
+        .is_ok_and(|at| blocks[at].bits & wanted.bits != 0)
 }
 
 /// Writes each block of `left`, combined with the same word of `right`.
@@ -109,6 +111,8 @@ impl Accumulator {
         } else {
             self.touched.sort_unstable();
         }
-        out.extend(self.touched.drain(..).map(|index| Block { bits: std::mem::take(&mut self.words[index as usize]), index }));
+        out.extend(
+            self.touched.drain(..).map(|index| Block { bits: std::mem::take(&mut self.words[index as usize]), index }),
+        );
     }
 }

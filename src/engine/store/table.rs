@@ -11,6 +11,7 @@ use crate::engine::run::Run;
 
 /// The rows of a finished table.
 pub struct Rows {
+    count: usize,
     width: usize,
     columns: Vec<u32>,
     /// Each row's `Many` column, if the table has one.
@@ -19,8 +20,8 @@ pub struct Rows {
 
 impl Rows {
     pub fn iter(&self) -> impl Iterator<Item = (&[u32], Option<Set>)> {
-        let count = self.sets.as_ref().map_or(self.columns.len() / self.width.max(1), Vec::len);
-        (0..count).map(|row| (&self.columns[row * self.width..][..self.width], self.sets.as_ref().map(|sets| sets[row])))
+        (0..self.count)
+            .map(|row| (&self.columns[row * self.width..][..self.width], self.sets.as_ref().map(|sets| sets[row])))
     }
 }
 
@@ -109,7 +110,12 @@ impl<const N: usize> Table<N> {
     }
 
     pub fn into_rows(self) -> Rows {
-        Rows { width: N, columns: self.numbered.into_inner().rows.into_flattened(), sets: None }
+        Rows {
+            count: self.sealed.get(),
+            width: N,
+            columns: self.numbered.into_inner().rows.into_flattened(),
+            sets: None,
+        }
     }
 }
 
@@ -226,31 +232,28 @@ impl<const N: usize> SetTable<N> {
     pub fn into_rows(self) -> Rows {
         let state = self.state.into_inner();
         let sets = state.sets.iter().map(|sets| sets.sealed).collect();
-        Rows { width: N, columns: state.numbered.rows.into_flattened(), sets: Some(sets) }
+        Rows { count: state.sealed, width: N, columns: state.numbered.rows.into_flattened(), sets: Some(sets) }
     }
 }
 
 impl<const N: usize> SetRows<N> {
+    /// Leaves each row one waiting set, its `latest`.
     fn merge_waiting(&mut self, run: &Run) {
-        merge(run, &mut self.waiting, &mut self.sets);
-    }
-}
-
-/// Leaves each row one waiting set, its `latest`.
-fn merge(run: &Run, waiting: &mut Vec<(u32, Set)>, sets: &mut [RowSets]) {
-    waiting.sort_unstable_by_key(|&(number, set)| u64::from(number) << 32 | u64::from(set.number()));
-    waiting.dedup();
-    let mut parts = smallvec::SmallVec::<[Set; 16]>::new();
-    for group in waiting.chunk_by(|one, other| one.0 == other.0) {
-        let latest = &mut sets[group[0].0 as usize].latest;
-        parts.clear();
-        parts.extend(group.iter().map(|&(_, set)| set));
-        if let Err(at) = parts.binary_search(latest) {
-            parts.insert(at, *latest);
+        let Self { waiting, sets, .. } = self;
+        waiting.sort_unstable_by_key(|&(number, set)| u64::from(number) << 32 | u64::from(set.number()));
+        waiting.dedup();
+        let mut parts = smallvec::SmallVec::<[Set; 16]>::new();
+        for group in waiting.chunk_by(|one, other| one.0 == other.0) {
+            let latest = &mut sets[group[0].0 as usize].latest;
+            parts.clear();
+            parts.extend(group.iter().map(|&(_, set)| set));
+            if let Err(at) = parts.binary_search(latest) {
+                parts.insert(at, *latest);
+            }
+            *latest = run.sets.union(&parts);
         }
-        *latest = run.sets.union(&parts);
+        waiting.clear();
     }
-    waiting.clear();
 }
 
 impl<const N: usize> Holder for SetTable<N> {

@@ -1,0 +1,63 @@
+//! Holds the tuned build of every rule file to crepe's compilation of the same file, unrewritten.
+
+mod random_facts;
+mod reference;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::facts::Facts;
+use super::run::{Run, Solution};
+use super::{Algorithm, Settings};
+use crate::program::Program;
+use random_facts::RandomFacts;
+
+/// Every row of every output relation.
+type Tuples = BTreeMap<&'static str, BTreeSet<Vec<u32>>>;
+
+struct Pair {
+    tuned: &'static Algorithm,
+    plain: fn(&Run) -> Tuples,
+}
+
+fn tuples(run: &Run, solution: &Solution) -> Tuples {
+    let flatten = |(row, set): (&[u32], Option<_>)| match set {
+        None => vec![row.to_vec()],
+        Some(set) => run.sets.elements(set).map(|element| [row, &[element]].concat()).collect(),
+    };
+    solution.0.iter().map(|(name, rows)| (*name, rows.iter().flat_map(flatten).collect())).collect()
+}
+
+/// Returns how many rows each algorithm derived.
+fn check(program: &dyn Program, depth: usize) -> BTreeMap<&'static str, usize> {
+    let settings = Settings { depth, ..Settings::default() };
+    let check_one = |Pair { tuned, plain }| {
+        let facts = Facts::new(program);
+        tuned.consult_guide(&facts, &settings).unwrap();
+        // One run for both, so that they number slots and values alike.
+        let run = Run::new(&facts, &settings);
+        let found = tuples(&run, &tuned.solve_whole(&run).unwrap());
+        let wanted = reference::lend(&run, || plain(&run));
+        for (relation, rows) in &wanted {
+            let missing: Vec<_> = rows.difference(&found[relation]).take(5).collect();
+            let extra: Vec<_> = found[relation].difference(rows).take(5).collect();
+            let context = format!("{} at depth {depth} on {}", tuned.name, program.name());
+            assert!(
+                missing.is_empty() && extra.is_empty(),
+                "{context}: {relation} lacks {missing:?} and adds {extra:?}"
+            );
+        }
+        (tuned.name, found.values().map(BTreeSet::len).sum())
+    };
+    reference::pairs().into_iter().map(check_one).collect()
+}
+
+#[test]
+fn tuned_equals_unrewritten_on_arbitrary_facts() {
+    let mut largest = BTreeMap::new();
+    for seed in 0..150 {
+        for (name, rows) in check(&RandomFacts::new(seed), 1 + seed as usize % 2) {
+            largest.entry(name).and_modify(|most| *most = rows.max(*most)).or_insert(rows);
+        }
+    }
+    assert!(largest.values().all(|&rows| rows > 50), "the programs are too small to tell: {largest:?}");
+}
