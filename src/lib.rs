@@ -8,6 +8,6 @@ pub mod oo;
 pub mod program;
 pub mod report;
 
-pub use engine::{Algorithm, Settings};
+pub use engine::{Algorithm, Settings, observed};
 pub use error::{Error, Result};
 pub use graph::CallGraph;

@@ -39,7 +39,11 @@ fn each_kind_of_mistake_is_placed_and_explained() {
         ("struct Called(Class);", "2:8", "is taken"),
         ("struct Two(Many<Class>, Many<Class>);", "2:8", "only one column"),
         ("struct Of(Given<Value>, Class);", "2:17", "a `Given` column is one of"),
-        ("struct Live(Given<Method>);\nLive(m) <- Reachable(m);\nReachable(m) <- Live(m);", "3:12", "cannot read `Reachable`"),
+        (
+            "struct Live(Given<Method>);\nLive(m) <- Reachable(m);\nReachable(m) <- Live(m);",
+            "3:12",
+            "cannot read `Reachable`",
+        ),
         ("@input struct Mine(Class);", "2:15", "can declare `Mine`"),
         ("@include \"absent.dl\";", "2:10", "cannot read"),
         ("@include \"mine.dl\";", "2:10", "includes itself"),
@@ -59,5 +63,8 @@ fn several_mistakes_are_reported_at_once() {
 
 #[test]
 fn crepe_habits_and_windows_line_ends_are_no_mistake() {
-    assert_eq!(report(b"/// Seen.\r\n@output\r\n#[derive(Debug)]\r\npub struct Seen(Method,);\r\nSeen(m) <- Entry(m);"), "");
+    assert_eq!(
+        report(b"/// Seen.\r\n@output\r\n#[derive(Debug)]\r\npub struct Seen(Method,);\r\nSeen(m) <- Entry(m);"),
+        ""
+    );
 }

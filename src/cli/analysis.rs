@@ -1,18 +1,26 @@
-//! Where a graph comes from.
+//! Where a graph comes from: a rule file, or running the program.
 
-use calligraph::{Algorithm, Settings};
+use std::sync::Mutex;
+
+use calligraph::jvm::JvmProgram;
+use calligraph::oo::{self, OoProgram};
+use calligraph::program::Program;
+use calligraph::{Algorithm, CallGraph, Settings};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::arguments::AnalysisArguments;
+use super::progress::with_progress;
+use super::{Failure, Outcome, say};
 
 #[derive(Clone, Copy)]
 pub enum Analysis {
     Rules(&'static Algorithm),
+    Dynamic,
 }
 
 impl Analysis {
     fn all() -> impl Iterator<Item = Self> {
-        Algorithm::all().iter().map(Self::Rules)
+        Algorithm::all().iter().map(Self::Rules).chain([Self::Dynamic])
     }
 
     pub fn named(name: &str) -> Option<Self> {
@@ -22,12 +30,14 @@ impl Analysis {
     pub fn name(self) -> &'static str {
         match self {
             Self::Rules(algorithm) => algorithm.name(),
+            Self::Dynamic => "dyn",
         }
     }
 
     fn summary(self) -> &'static str {
         match self {
             Self::Rules(algorithm) => algorithm.summary(),
+            Self::Dynamic => "No analysis: the calls that `run` sees an .oo program make",
         }
     }
 
@@ -43,11 +53,55 @@ impl Analysis {
     }
 }
 
-impl AnalysisArguments {
-    pub fn settings(&self) -> Settings {
+/// Makes graphs with the user's settings.
+pub struct Analyser {
+    settings: Settings,
+    steps: u64,
+    /// The programs whose run ended at the bound.
+    cut_short: Mutex<Vec<String>>,
+}
+
+impl Analyser {
+    pub fn new(arguments: &AnalysisArguments) -> Self {
         let mut settings = Settings::default();
-        settings.depth = self.depth.into();
-        settings.memory_limit = self.max_memory.map(|megabytes| u64::from(megabytes) << 20);
-        settings
+        settings.depth = arguments.depth.into();
+        settings.memory_limit = arguments.max_memory.map(|megabytes| u64::from(megabytes) << 20);
+        Self { settings, ..Self::running(arguments.bound.steps) }
+    }
+
+    pub fn running(steps: u64) -> Self {
+        Self { settings: Settings::default(), steps, cut_short: Mutex::default() }
+    }
+
+    pub fn oo<'p>(&self, analysis: Analysis, program: &'p OoProgram) -> calligraph::Result<CallGraph<'p>> {
+        if let Analysis::Rules(algorithm) = analysis {
+            return algorithm.analyse_with(program, &self.settings);
+        }
+        let seen = oo::run(program, self.steps);
+        if let (true, Ok(mut names)) = (seen.cut_short, self.cut_short.lock()) {
+            names.push(program.name().to_owned());
+        }
+        calligraph::observed(program, seen.entered, seen.edges.iter().map(|edge| (edge.caller, edge.call, edge.callee)))
+    }
+
+    pub fn jvm<'p>(&self, analysis: Analysis, program: &'p JvmProgram) -> Outcome<CallGraph<'p>> {
+        let Analysis::Rules(algorithm) = analysis else {
+            return Err(Failure::Usage("dyn runs .oo programs only: calligraph never runs bytecode".to_owned()));
+        };
+        Ok(with_progress(algorithm.name(), self.settings.clone(), |settings| {
+            algorithm.analyse_with(program, settings)
+        })?)
+    }
+
+    /// Says which dynamic graphs are incomplete.
+    pub fn finish(self) {
+        let names = self.cut_short.into_inner().unwrap_or_default();
+        if let Some(first) = names.iter().min() {
+            let others = if names.len() > 1 { format!(" and {} more", names.len() - 1) } else { String::new() };
+            say(&format!(
+                "note: {first}{others} stopped after {} steps, and may make more calls; see --steps",
+                self.steps
+            ));
+        }
     }
 }

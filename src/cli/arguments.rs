@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, ValueEnum};
+use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use super::analysis::Analysis;
+use super::generate::GenArguments;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -17,9 +18,40 @@ Examples:
 /// Call graphs for object-oriented programs, as least fixed points of Datalog rules
 #[derive(Parser)]
 #[command(version, after_help = format!("{}\n{EXAMPLES}", Analysis::help()), arg_required_else_help = true)]
+#[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
 pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
     #[command(flatten)]
     pub graph: GraphArguments,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Write random well-typed .oo programs
+    Gen(GenArguments),
+    /// Execute .oo programs over their `choose` branches, and print the calls that they make
+    Run(RunArguments),
+}
+
+#[derive(Args)]
+#[command(after_help = "Example:\n  calligraph run inputs/running.oo")]
+pub struct RunArguments {
+    /// `.oo` files (`-` is standard input)
+    #[arg(value_name = "INPUT", required = true)]
+    pub inputs: Vec<PathBuf>,
+    /// What to print
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    pub format: Format,
+    #[command(flatten)]
+    pub bound: Bound,
+}
+
+#[derive(Args)]
+pub struct Bound {
+    /// Stop running a program after this many steps, over all its branches
+    #[arg(long, value_name = "N", default_value_t = calligraph::oo::DEFAULT_STEPS)]
+    pub steps: u64,
 }
 
 #[derive(Args)]
@@ -61,6 +93,8 @@ pub struct AnalysisArguments {
     /// Stop when the process holds this many megabytes [default: 70% of what is available]
     #[arg(long, value_name = "MB")]
     pub max_memory: Option<u32>,
+    #[command(flatten)]
+    pub bound: Bound,
 }
 
 #[derive(Args)]

@@ -2,54 +2,64 @@
 
 use std::io::{self, Write};
 
-use calligraph::jvm::JvmProgram;
 use calligraph::oo::{OoProgram, Source};
 use calligraph::program::Program;
 use calligraph::report::{self, Counts, Scope, TableRow};
-use calligraph::{CallGraph, Settings};
 
-use super::analysis::Analysis;
-use super::arguments::{Format, GraphArguments};
-use super::input::Input;
-use super::progress::with_progress;
+use super::analysis::{Analyser, Analysis};
+use super::arguments::{Format, GraphArguments, RunArguments};
+use super::input::{Input, read_oo};
 use super::{Failure, Outcome, Output, say};
 
 pub fn print(arguments: &GraphArguments, out: &mut Output) -> Outcome {
-    let analyses = analyses(arguments)?;
+    let (analyses, analyser) = (analyses(arguments)?, Analyser::new(&arguments.analysis));
     let names: Vec<&str> = analyses.iter().map(|analysis| analysis.name()).collect();
-    let (settings, scope) =
-        (arguments.analysis.settings(), if arguments.all { Scope::All } else { Scope::Application });
+    let scope = if arguments.all { Scope::All } else { Scope::Application };
     match arguments.input.read()? {
         Input::Oo(sources) if arguments.table => {
             let rows = for_each_program(&sources, |program| {
                 let counts =
-                    analyses.iter().map(|analysis| Ok(Counts::of_lab(program, &of_oo(*analysis, program, &settings)?)));
+                    analyses.iter().map(|&analysis| Ok(Counts::of_lab(program, &analyser.oo(analysis, program)?)));
                 Ok(TableRow { name: program.name().to_owned(), counts: counts.collect::<calligraph::Result<_>>()? })
             })?;
             report::table(&names, &rows, out)?;
         }
-        Input::Oo(sources) => {
-            print_oo(&sources, arguments.format, |program| of_oo(analyses[0], program, &settings), out)?
-        }
-        Input::Jvm(program) if arguments.table => {
-            let counts =
-                analyses.iter().map(|analysis| Ok(Counts::of(&of_jvm(*analysis, &program, arguments)?, scope)));
-            let row = TableRow { name: program.name().to_owned(), counts: counts.collect::<Outcome<_>>()? };
-            report::table(&names, &[row], out)?;
-        }
+        Input::Oo(sources) => print_oo(&sources, &analyser, analyses[0], arguments.format, out)?,
         Input::Jvm(program) => {
             // Freeing a large program takes time that exiting does not.
-            let graph = of_jvm(analyses[0], Box::leak(program), arguments)?;
-            match arguments.format {
-                Format::Text => report::calls(&graph, scope, out)?,
-                Format::Methods => report::methods(&graph, scope, out)?,
+            let program = &*Box::leak(program);
+            let mut graph = analyser.jvm(analyses[0], program)?;
+            if arguments.table {
+                let mut counts = vec![Counts::of(&graph, scope)];
+                for &analysis in &analyses[1..] {
+                    graph = analyser.jvm(analysis, program)?;
+                    counts.push(Counts::of(&graph, scope));
+                }
+                report::table(&names, &[TableRow { name: program.name().to_owned(), counts }], out)?;
+            } else {
+                match arguments.format {
+                    Format::Text => report::calls(&graph, scope, out)?,
+                    Format::Methods => report::methods(&graph, scope, out)?,
+                }
             }
             out.flush()?;
-            if let Some(summary) = report::gap_summary(&graph).filter(|_| !arguments.input.jvm.unknown) {
-                say(&format!("note: the graph may miss calls because of {summary}; --unknown lists them"));
+            if arguments.input.jvm.unknown {
+                report::gap_list(&graph, &mut io::BufWriter::new(io::stderr()))?;
+            } else if let Some(summary) = report::gap_summary(&graph) {
+                say(&format!("note: the graph may miss calls: {summary} (--unknown lists them)"));
             }
         }
     }
+    out.flush()?;
+    analyser.finish();
+    Ok(())
+}
+
+pub fn print_dynamic(arguments: &RunArguments, out: &mut Output) -> Outcome {
+    let analyser = Analyser::running(arguments.bound.steps);
+    print_oo(&read_oo(&arguments.inputs)?, &analyser, Analysis::Dynamic, arguments.format, out)?;
+    out.flush()?;
+    analyser.finish();
     Ok(())
 }
 
@@ -66,23 +76,6 @@ fn analyses(arguments: &GraphArguments) -> Outcome<Vec<Analysis>> {
         chosen.extend(Analysis::named("xta"));
     }
     if chosen.is_empty() { Err(Failure::Usage("choose an algorithm with --algo".to_owned())) } else { Ok(chosen) }
-}
-
-fn of_oo<'p>(analysis: Analysis, program: &'p OoProgram, settings: &Settings) -> calligraph::Result<CallGraph<'p>> {
-    match analysis {
-        Analysis::Rules(algorithm) => algorithm.analyse_with(program, settings),
-    }
-}
-
-fn of_jvm<'p>(analysis: Analysis, program: &'p JvmProgram, arguments: &GraphArguments) -> Outcome<CallGraph<'p>> {
-    let Analysis::Rules(algorithm) = analysis;
-    let graph = with_progress(algorithm.name(), arguments.analysis.settings(), |settings| {
-        algorithm.analyse_with(program, settings)
-    })?;
-    if arguments.input.jvm.unknown {
-        report::gap_list(&graph, &mut io::BufWriter::new(io::stderr()))?;
-    }
-    Ok(graph)
 }
 
 /// Maps every program of every file. The mistakes in all files are reported together.
@@ -102,14 +95,9 @@ fn for_each_program<T: Send>(
 }
 
 /// Prints nothing unless every program has a graph.
-fn print_oo(
-    sources: &[Source],
-    format: Format,
-    graph_of: impl for<'p> Fn(&'p OoProgram) -> calligraph::Result<CallGraph<'p>> + Sync,
-    out: &mut Output,
-) -> Outcome {
+fn print_oo(sources: &[Source], analyser: &Analyser, analysis: Analysis, format: Format, out: &mut Output) -> Outcome {
     let texts = for_each_program(sources, |program| {
-        let (graph, mut text) = (graph_of(program)?, Vec::with_capacity(1024));
+        let (graph, mut text) = (analyser.oo(analysis, program)?, Vec::with_capacity(1024));
         let written = match format {
             Format::Text => report::lab(program, &graph, &mut text),
             Format::Methods => report::methods(&graph, Scope::All, &mut text),

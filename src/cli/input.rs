@@ -27,7 +27,7 @@ impl InputArguments {
             (Some(oo), None) if jvm_options => {
                 Err(Failure::Usage(format!("the options for JVM programs do not apply to {}", oo.display())))
             }
-            (_, None) if !jvm_options => Ok(Input::Oo(self.inputs.iter().map(Source::read).collect::<Result<_, _>>()?)),
+            (_, None) if !jvm_options => Ok(Input::Oo(read_oo(&self.inputs)?)),
             _ => Ok(Input::Jvm(Box::new(self.load_jvm()?))),
         }
     }
@@ -53,6 +53,16 @@ impl InputArguments {
         program.notes().iter().for_each(|note| say(&format!("warning: {note}")));
         Ok(program)
     }
+}
+
+pub fn read_oo(paths: &[PathBuf]) -> Outcome<Vec<Source>> {
+    if let Some(path) = paths.iter().find(|path| is_jvm(path)) {
+        return Err(Failure::Usage(format!(
+            "{} is not an .oo file, and calligraph never runs bytecode",
+            path.display()
+        )));
+    }
+    Ok(paths.iter().map(Source::read).collect::<Result<_, _>>()?)
 }
 
 fn has_extension(path: &Path, extension: &str) -> bool {

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod arguments;
+mod generate;
 mod graph;
 mod input;
 mod progress;
@@ -11,7 +12,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-use arguments::Arguments;
+use arguments::{Arguments, Command};
 
 /// Standard output, buffered.
 type Output<'a> = BufWriter<io::StdoutLock<'a>>;
@@ -48,7 +49,11 @@ pub fn main() -> ExitCode {
 
 fn run(arguments: Arguments) -> Outcome {
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    graph::print(&arguments.graph, &mut out)?;
+    match &arguments.command {
+        None => graph::print(&arguments.graph, &mut out)?,
+        Some(Command::Gen(arguments)) => generate::print(arguments, &mut out)?,
+        Some(Command::Run(arguments)) => graph::print_dynamic(arguments, &mut out)?,
+    }
     Ok(out.flush()?)
 }
 

@@ -111,7 +111,7 @@ impl Algorithm {
 }
 
 /// The graph of calls that were seen to happen: (caller, index into its body's calls, callee).
-pub(crate) fn observed<'p>(
+pub fn observed<'p>(
     program: &'p dyn Program,
     entered: Vec<Method>,
     calls: impl Iterator<Item = (Method, usize, Method)>,
