@@ -1,10 +1,9 @@
 //! A mistake in a rule file is reported at its own file, line and column.
 
-#[allow(dead_code, reason = "the build script uses the rest")]
-#[path = "../build/language/mod.rs"]
-mod language;
 
 use std::path::Path;
+
+use crate::language;
 
 /// The report for a rule file that includes RTA and then has `text`, from its line 2.
 fn report(text: &[u8]) -> String {

@@ -1,0 +1,36 @@
+//! The algorithms, through the library: on programs that state their answers, and on random ones.
+
+#[allow(dead_code, reason = "the Java tests use the rest")]
+#[path = "../support/algorithms.rs"]
+mod algorithms;
+#[allow(dead_code, reason = "the build script uses the rest")]
+#[path = "../../build/language/mod.rs"]
+mod language;
+#[path = "../support/naive.rs"]
+mod naive;
+
+mod properties;
+mod rule_mistakes;
+mod wants;
+
+use calligraph::oo::{self, OoProgram};
+use calligraph::{Algorithm, CallGraph, Settings};
+
+/// The graph by `analysis`: `dyn`, an algorithm's name, or `NAME/DEPTH`.
+fn graph<'p>(analysis: &str, program: &'p OoProgram) -> CallGraph<'p> {
+    if analysis == "dyn" {
+        let seen = oo::run(program, 20_000);
+        let calls = seen.edges.iter().map(|edge| (edge.caller, edge.call, edge.callee));
+        return calligraph::observed(program, seen.entered.clone(), calls).unwrap();
+    }
+    let (name, depth) = analysis.split_once('/').unwrap_or((analysis, "1"));
+    let mut settings = Settings::default();
+    settings.depth = depth.parse().unwrap();
+    Algorithm::named(name).unwrap_or_else(|| panic!("no algorithm {name}")).analyse_with(program, &settings).unwrap()
+}
+
+fn lab_text(analysis: &str, program: &OoProgram) -> String {
+    let mut text = Vec::new();
+    calligraph::report::lab(program, &graph(analysis, program), &mut text).unwrap();
+    String::from_utf8(text).unwrap()
+}

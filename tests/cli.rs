@@ -1,0 +1,153 @@
+//! The command line, through the binary, on `.oo` programs.
+
+use std::io::Write;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+struct Outcome {
+    status: i32,
+    out: String,
+    errors: String,
+}
+
+fn command(line: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_calligraph"));
+    command.args(line.split_whitespace()).current_dir(env!("CARGO_MANIFEST_DIR"));
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+}
+
+fn run(line: &str, input: &str) -> Outcome {
+    let mut child = command(line).spawn().unwrap();
+    // A run that fails early does not read its input.
+    _ = child.stdin.take().unwrap().write_all(input.as_bytes());
+    let output = child.wait_with_output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Outcome { status: output.status.code().unwrap(), out: text(output.stdout), errors: text(output.stderr) }
+}
+
+fn printed(line: &str, input: &str) -> String {
+    let Outcome { status, out, errors } = run(line, input);
+    assert_eq!((status, errors.as_str()), (0, ""), "{line}");
+    out
+}
+
+fn cells(table: &str) -> Vec<String> {
+    table.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ")).collect()
+}
+
+const TWO: &str = "=== one\nfunc main { }\n=== two\nclass A  method A.m { }  func main { var a: A  s: a.m() }\n";
+
+#[test]
+fn the_table_has_the_labs_rows() {
+    let table = printed("--table --xta inputs/running.oo inputs/visitor.oo", "");
+    let header = "program sites cha-edges rta-edges xta-edges cha-reachable rta-reachable xta-reachable";
+    assert_eq!(
+        cells(&table),
+        [header, "running 7 21 12 9 9 6 6", "visitor 6 15 8 8 10 5 5", "TOTAL 13 36 20 17 19 11 11"]
+    );
+    assert_eq!(cells(&printed("--table inputs/running.oo", ""))[1], "running 7 21 12 9 6");
+    assert_eq!(cells(&printed("--table --algo rta,dyn inputs/running.oo", ""))[1], "running 7 12 7 6 6");
+}
+
+#[test]
+fn the_labs_own_outputs_match() {
+    let lab = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/lab");
+    if !lab.is_dir() {
+        // Straight to the stream, which the test runner does not capture.
+        return writeln!(std::io::stderr(), "left out: the lab's outputs, since there is no ../shared/lab").unwrap();
+    }
+    for name in ["running", "visitor", "corners"] {
+        for algorithm in ["cha", "rta", "xta"] {
+            let wanted = std::fs::read_to_string(lab.join(format!("{name}.{algorithm}.txt"))).unwrap();
+            assert_eq!(printed(&format!("--algo {algorithm} ../shared/lab/{name}.oo"), ""), wanted);
+        }
+    }
+}
+
+#[test]
+fn files_and_programs_are_printed_in_order() {
+    let both = printed("--algo cha - inputs/ladder_rta.oo", TWO);
+    let piped = "=== one\nreachable: main\n=== two\ns: A.m\nreachable: A.m main\n";
+    assert_eq!(both, format!("{piped}=== ladder_rta\ns1: Cat.speak Dog.speak\nreachable: Cat.speak Dog.speak main\n"));
+}
+
+#[test]
+fn methods_are_sorted_and_rta_is_the_default() {
+    let methods = printed("--format methods inputs/running.oo", "");
+    assert_eq!(methods, "Circle.area\nShape.draw\nSquare.area\nSquare.draw\nmain\nreport\n");
+    assert_eq!(printed("--format methods -", TWO), "=== one\nmain\n=== two\nmain\n");
+}
+
+#[test]
+fn each_rule_file_is_an_algorithm_in_the_help() {
+    let help = printed("--help", "");
+    let files =
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("rules").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    for file in files.filter(|path| path.is_file()) {
+        let name = file.file_stem().unwrap().to_str().unwrap();
+        assert!(help.lines().any(|line| line.starts_with(&format!("  {name} "))), "{name} is not in\n{help}");
+        assert!(printed(&format!("--algo {name} inputs/running.oo"), "").starts_with("=== running\ns1: "));
+    }
+}
+
+#[test]
+fn gen_is_seeded_and_its_programs_run() {
+    let programs = printed("gen --count 20 --seed 5", "");
+    assert_eq!(programs, printed("gen --count 20 --seed 5", ""));
+    assert_ne!(programs, printed("gen --count 20 --seed 6", ""));
+    assert_eq!(printed("run -", &programs).matches("reachable:").count(), 20);
+}
+
+#[test]
+fn run_prints_the_calls_that_happen_and_owns_up_to_its_bound() {
+    assert!(
+        printed("run inputs/running.oo", "").contains("s1: Circle.area\ns2: Shape.draw Square.draw\ns3: Shape.draw\n")
+    );
+    let cut = run("run --steps 2 inputs/running.oo", "");
+    assert!(cut.status == 0 && cut.errors.contains("running stopped after 2 steps"), "{}", cut.errors);
+}
+
+#[test]
+fn bad_input_has_status_1_and_prints_no_graph() {
+    for (line, input, message) in [
+        ("inputs/running.oo -", "func main { call mian }", "stdin:1:18"),
+        ("inputs/running.oo absent.oo", "", "absent.oo"),
+    ] {
+        let Outcome { status, out, errors } = run(line, input);
+        assert!(status == 1 && out.is_empty() && errors.contains(message), "{line}: {status} {errors}");
+    }
+}
+
+#[test]
+fn bad_usage_has_status_2() {
+    for (line, message) in [
+        ("--algo rtaa inputs/running.oo", "'rta'"),
+        ("--algo cha,rta inputs/running.oo", "only with --table"),
+        ("--xta inputs/running.oo", "--table"),
+        ("--algo rta", "INPUT"),
+        ("inputs/running.oo app.jar", "in one run"),
+        ("--main Main inputs/running.oo", "do not apply"),
+        ("run app.jar", "never runs bytecode"),
+        ("gen --family closures --size 0", "--size is from 1"),
+    ] {
+        let Outcome { status, errors, .. } = run(line, "");
+        assert!(status == 2 && errors.contains(message), "{line}: {status} {errors}");
+    }
+}
+
+#[test]
+fn running_out_of_memory_names_a_cheaper_algorithm_and_prints_no_graph() {
+    let Outcome { status, out, errors } =
+        run("--algo kcfa --max-memory 100 -", &printed("gen --family closures --size 40", ""));
+    assert_eq!((status, out.as_str()), (1, ""));
+    assert!(errors.contains("kcfa needs more than 100 MB of memory; mcfa is cheaper"), "{errors}");
+}
+
+#[test]
+fn a_closed_pipe_ends_the_run_quietly() {
+    let mut child = command("gen --count 1000000").spawn().unwrap();
+    drop(child.stdout.take());
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stderr.as_slice()), (Some(0), &b""[..]));
+}
