@@ -77,7 +77,7 @@ fn lab_programs_get_the_naive_answer() {
         let source = Source::new("random.oo", &text);
         let program = &source.programs().unwrap()[0];
         for name in ["cha", "rta", "xta"] {
-            assert_eq!(lab_text(name, program), naive::analyse(name, &text), "{name} on\n{text}");
+            assert_eq!(lab_text(name, program), naive::output(name, "random", &text), "{name} on\n{text}");
         }
     }
 }
