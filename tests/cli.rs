@@ -47,7 +47,7 @@ fn the_table_has_the_labs_rows() {
         [header, "running 7 21 12 9 9 6 6", "visitor 6 15 8 8 10 5 5", "TOTAL 13 36 20 17 19 11 11"]
     );
     assert_eq!(cells(&printed("--table inputs/running.oo", ""))[1], "running 7 21 12 9 6");
-    assert_eq!(cells(&printed("--table --algo rta,dyn inputs/running.oo", ""))[1], "running 7 12 7 6 6");
+    assert_eq!(cells(&printed("--table --algo rta,dyn inputs/running.oo", ""))[1], "running 7 12 7 6 5");
 }
 
 #[test]

@@ -8,6 +8,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::facts::Facts;
 use super::run::{Run, Solution};
 use super::{Algorithm, Settings};
+use crate::oo::Source;
+use crate::oo::generate::{Dialect, random_programs};
 use crate::program::Program;
 use random_facts::RandomFacts;
 
@@ -60,4 +62,13 @@ fn tuned_equals_unrewritten_on_arbitrary_facts() {
         }
     }
     assert!(largest.values().all(|&rows| rows > 50), "the programs are too small to tell: {largest:?}");
+}
+
+#[test]
+fn tuned_equals_unrewritten_on_generated_programs() {
+    for dialect in [Dialect::Lab, Dialect::Extended] {
+        for (index, text) in random_programs(dialect, 3).take(60).enumerate() {
+            check(&Source::new("random.oo", text).programs().unwrap()[0], 1 + index % 2);
+        }
+    }
 }
