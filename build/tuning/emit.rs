@@ -1,17 +1,17 @@
 //! Writes a planned program as a crepe program and the tables that it works on.
 //!
-//! crepe orders the strata and runs each to its fixed point. A tuple of one of its relations is the
-//! number of a batch of new rows; the rows themselves stay in an indexed table, since crepe would
-//! copy them once per index and rescan them every round.
-
-use std::collections::BTreeSet;
+//! Rows stay in indexed tables, since crepe would copy them once per index and rescan them every
+//! round. crepe's own relations count rounds, one relation per stratum: each rule that adds a row
+//! derives the next round, and crepe runs the stratum until none does.
 
 use itertools::Itertools;
+use petgraph::algo::tarjan_scc;
+use petgraph::graphmap::DiGraphMap;
+use petgraph::visit::{DfsPostOrder, NodeFiltered, Walker};
 
 use super::clauses::{Clause, Fields, Writer, array, field};
 use super::ir::{Program, Relation, Rule, Source, Step};
 use crate::language::ast::Mark;
-use crate::language::strata::Strata;
 
 pub fn emit(program: &Program) -> String {
     let mut fields = Fields::default();
@@ -35,7 +35,6 @@ pub fn emit(program: &Program) -> String {
 
     let declared = members.iter().map(|(name, kind)| format!("    {name}: {kind},")).join("\n");
     let empty = members.iter().map(|(name, _)| format!("{name}: Default::default()")).join(", ");
-    let batches = of(Source::Table).map(|(name, _)| format!("    struct {}(u32);", batch(name))).join("\n");
     let outputs = of(Source::Table).filter(|(_, relation)| relation.output);
     let outputs = outputs.map(|(name, _)| format!("({name:?}, db.{}.into_rows())", field(name))).join(", ");
     format!(
@@ -54,7 +53,6 @@ impl Db<'_> {{
 crepe::crepe! {{
     @input
     struct Tables<'a>(Shared<'a, Db<'a>>);
-{batches}
 {rules}
 }}
 
@@ -69,53 +67,67 @@ pub fn solve<'a>(run: &'a Run<'a>) -> Solution {{
     )
 }
 
-/// crepe's relation for a table's batches.
-fn batch(relation: &str) -> String {
-    format!("New_{relation}")
+/// The tables in groups that grow together, earliest first. Within a group a table comes before
+/// those that it feeds, where it can, so that a row travels far in one round.
+fn strata(program: &Program) -> Vec<Vec<&str>> {
+    let mut feeds = DiGraphMap::<&str, ()>::new();
+    program.relations.keys().for_each(|name| _ = feeds.add_node(name));
+    for rule in &program.rules {
+        rule.steps.iter().flat_map(Step::reads).for_each(|read| _ = feeds.add_edge(read, &rule.head.relation, ()));
+    }
+    let in_order = |group: Vec<&str>| {
+        let within = NodeFiltered::from_fn(&feeds, |name| group.contains(&name));
+        // The table that most others read is the one to start from.
+        let start = feeds.nodes().filter(|name| group.contains(name)).max_by_key(|&name| feeds.neighbors(name).count());
+        let finished =
+            start.into_iter().flat_map(|start| DfsPostOrder::new(&within, start).iter(&within)).collect_vec();
+        finished.into_iter().rev().filter(|&name| program.relations[name].source == Source::Table).collect_vec()
+    };
+    tarjan_scc(&feeds).into_iter().rev().map(in_order).collect()
 }
 
-/// Each table's rules follow the one that seals its batch, since crepe runs rules in order.
+/// crepe runs a stratum's rules in the order written, and those that do not read its rounds only
+/// once, before the others. A table that is not recursive is filled and sealed among those.
 fn crepe_rules(program: &Program, fields: &mut Fields) -> String {
-    let strata = program.strata();
-    let is_table = |name: &str| program.relations[name].source == Source::Table;
-    let rules = program.rules.iter().filter(|rule| is_table(&rule.head.relation)).collect_vec();
-    let mut lines = Vec::new();
-    let mut orderings = BTreeSet::new();
-    for rule in &rules {
-        if triggers(rule, &strata).is_empty() {
-            lines.push(crepe_rule(program, fields, rule, None));
+    let (mut lines, mut stratum) = (Vec::new(), 0);
+    for group in strata(program) {
+        let (once, again) = (
+            format!("Round{stratum}(db, 0) <- Tables(db)"),
+            format!("Round{stratum}(db, n + 1) <- Round{stratum}(db, n)"),
+        );
+        let seal = |name: &str| format!("(db.between_batches() && db.{}.seal(db.run))", field(name));
+        let rules = program.rules.iter().filter(|rule| group.contains(&rule.head.relation.as_str()));
+        let (base, recursive): (Vec<&Rule>, Vec<&Rule>) = rules.partition(|rule| triggers(rule, &group).is_empty());
+        lines.extend(base.iter().map(|rule| format!("{once}, {};", clauses(program, fields, rule, None))));
+        if recursive.is_empty() {
+            lines.extend(group.iter().map(|name| format!("{once}, {};", seal(name))));
+            continue;
         }
-        let reads = rule.steps.iter().flat_map(Step::reads).collect();
-        let reads = program.read_by(reads, |relation| relation.source == Source::OnDemand);
-        let earlier = reads.into_iter().filter(|read| is_table(read) && !strata.together(read, &rule.head.relation));
-        orderings.extend(earlier.map(|read| (batch(&rule.head.relation), batch(read))));
-    }
-    for name in program.relations.keys().filter(|name| is_table(name)) {
-        let (batch, table) = (batch(name), field(name));
-        lines.push(format!("{batch}(n) <- {batch}(n), Tables(db), (db.between_batches() && db.{table}.seal(db.run));"));
-        for rule in &rules {
-            let set_off = triggers(rule, &strata).into_iter().filter(|&at| rule.steps[at].reads() == [name]);
-            lines.extend(set_off.map(|at| crepe_rule(program, fields, rule, Some(at))));
+        for &name in &group {
+            lines.push(format!("{again}, {};", seal(name)));
+            for rule in &recursive {
+                let set_off = triggers(rule, &group).into_iter().filter(|&at| rule.steps[at].reads() == [name]);
+                lines.extend(set_off.map(|at| format!("{again}, {};", clauses(program, fields, rule, Some(at)))));
+            }
         }
+        lines.push(format!("Round{}(db, 0) <- Round{stratum}(db, n), (n == 0);", stratum + 1));
+        stratum += 1;
     }
-    // These never fire. They show crepe the dependencies that `for` clauses hide from it.
-    lines.extend(orderings.iter().map(|(later, earlier)| format!("{later}(n) <- (false), {earlier}(n);")));
-    lines.iter().map(|line| format!("    {line}")).join("\n")
+    let rounds = (0..=stratum).map(|stratum| format!("struct Round{stratum}<'a>(Shared<'a, Db<'a>>, u32);"));
+    rounds.chain(lines).map(|line| format!("    {line}")).join("\n")
 }
 
-/// The steps that read a table which grows with the rule's own. Planning leaves at most the first two.
-fn triggers(rule: &Rule, strata: &Strata) -> Vec<usize> {
-    let grows = |step: &Step| matches!(step, Step::Read(atom) if strata.together(&atom.relation, &rule.head.relation));
-    let found = rule.steps.iter().positions(grows).collect_vec();
+/// The steps that read a table of the rule's own group. Planning leaves at most the first two.
+fn triggers(rule: &Rule, group: &[&str]) -> Vec<usize> {
+    let found = rule.steps.iter().positions(|step| step.reads().iter().any(|read| group.contains(read))).collect_vec();
     assert!(found.iter().all(|&at| at < 2), "a rule for {} was not cut", rule.head.relation);
     found
 }
 
-fn crepe_rule(program: &Program, fields: &mut Fields, Rule { head, steps }: &Rule, trigger: Option<usize>) -> String {
+/// The clauses that run `rule`, on the latest batch of the table at step `trigger` if there is one.
+fn clauses(program: &Program, fields: &mut Fields, Rule { head, steps }: &Rule, trigger: Option<usize>) -> String {
     let mut writer = Writer::new(program, fields);
-    let mut start = String::new();
     if let Some(atom) = trigger.and_then(|at| steps[at].atom()) {
-        start = format!("{}(_), ", batch(&atom.relation));
         writer.read(atom, Some(format!("db.{}.batch()", field(&atom.relation))));
     }
     steps.iter().enumerate().filter(|&(at, _)| Some(at) != trigger).for_each(|(_, step)| writer.step(step));
@@ -123,14 +135,9 @@ fn crepe_rule(program: &Program, fields: &mut Fields, Rule { head, steps }: &Rul
     let relation = &program.relations[&head.relation];
     writer.expand_all(relation.pick(Mark::Plain, &head.vars));
     let set = relation.pick(Mark::Many, &head.vars).map(|var| format!(", {}", writer.as_set(var))).join("");
-    let insert =
-        format!("db.{}.insert(db.run, {}{set})", field(&head.relation), array(relation.pick(Mark::Plain, &head.vars)));
-    writer.clauses.push(Clause::Let("Some(n)".to_owned(), insert));
-    format!(
-        "{}(n) <- {start}Tables(db),\n        {};",
-        batch(&head.relation),
-        writer.clauses.iter().format(",\n        ")
-    )
+    let row = array(relation.pick(Mark::Plain, &head.vars));
+    writer.clauses.push(Clause::If(format!("db.{}.insert(db.run, {row}{set})", field(&head.relation))));
+    writer.clauses.iter().map(|clause| format!("\n        {clause}")).join(",")
 }
 
 /// A method that derives the rows for one value of the `Given` columns, and remembers them.

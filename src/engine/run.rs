@@ -53,30 +53,28 @@ impl<'a> Run<'a> {
         self.stop.get()
     }
 
-    /// Counts one derived row. `None` once the run is stopped, so that no table grows any more.
+    /// Counts one derived row. False once the run is stopped, so that no table grows any more.
     #[inline]
-    pub fn step(&self) -> Option<()> {
-        match self.steps_left.get().checked_sub(1) {
-            Some(left) => self.steps_left.set(left),
-            None => self.check()?,
-        }
-        Some(())
+    pub fn step(&self) -> bool {
+        let Some(left) = self.steps_left.get().checked_sub(1) else { return self.check() };
+        self.steps_left.set(left);
+        true
     }
 
     #[cold]
-    fn check(&self) -> Option<()> {
+    fn check(&self) -> bool {
         if self.stop.get().is_some() {
-            return None;
+            return false;
         }
         if let Some(limit) = self.budget.get_or_init(|| Budget::new(self.settings.memory_limit)).exceeded() {
             self.halt(Stop::Memory(limit));
-            return None;
+            return false;
         }
         if let Some(progress) = &self.settings.progress {
             progress(self.facts.lowered().bodies.len());
         }
         self.steps_left.set(STEPS_PER_CHECK);
-        Some(())
+        true
     }
 
     fn halt(&self, stop: Stop) {

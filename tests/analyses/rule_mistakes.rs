@@ -1,6 +1,5 @@
 //! A mistake in a rule file is reported at its own file, line and column.
 
-
 use std::path::Path;
 
 use crate::language;

@@ -27,7 +27,8 @@ fn failures(path: &Path) -> Vec<String> {
             let text = lab_text(analysis, program);
             let found = text.lines().find_map(|line| line.strip_prefix(label)?.strip_prefix(':')).unwrap();
             if found != targets {
-                failures.push(format!("{}:{number}: wanted{targets}, found\n  # want {analysis}:{found}", path.display()));
+                failures
+                    .push(format!("{}:{number}: wanted{targets}, found\n  # want {analysis}:{found}", path.display()));
             }
         }
     }
@@ -40,8 +41,10 @@ fn failures(path: &Path) -> Vec<String> {
 #[test]
 fn programs_get_the_targets_that_they_state() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let files = ["inputs", "tests/analyses/programs"].into_iter().flat_map(|folder| root.join(folder).read_dir().unwrap());
-    let files = files.map(|entry| entry.unwrap().path()).filter(|path| !WITHOUT_WANTS.iter().any(|name| path.ends_with(name)));
+    let files =
+        ["inputs", "tests/analyses/programs"].into_iter().flat_map(|folder| root.join(folder).read_dir().unwrap());
+    let files =
+        files.map(|entry| entry.unwrap().path()).filter(|path| !WITHOUT_WANTS.iter().any(|name| path.ends_with(name)));
     let failures: Vec<String> = files.flat_map(|path| failures(&path)).collect();
     assert!(failures.is_empty(), "\n{}", failures.join("\n"));
 }

@@ -25,21 +25,6 @@ impl Rows {
     }
 }
 
-/// Numbers a table's batches for crepe.
-#[derive(Default)]
-struct Batches {
-    count: Cell<u32>,
-    open: Cell<bool>,
-}
-
-impl Batches {
-    /// The number of the next batch, the first time that it gains a row.
-    #[inline]
-    fn announce(&self) -> Option<u32> {
-        (!self.open.replace(true)).then(|| self.count.replace(self.count.get() + 1))
-    }
-}
-
 #[derive(Default)]
 struct Numbered<const N: usize> {
     rows: Vec<[u32; N]>,
@@ -62,21 +47,18 @@ pub struct Table<const N: usize> {
     numbered: RefCell<Numbered<N>>,
     batch_start: Cell<usize>,
     sealed: Cell<usize>,
-    batches: Batches,
 }
 
 impl<const N: usize> Table<N> {
+    /// Whether this is the first row to wait, which is all that crepe needs to run another round.
     #[inline]
-    pub fn insert(&self, run: &Run, row: [u32; N]) -> Option<u32> {
-        run.step()?;
-        let is_waiting = self.numbered.borrow_mut().number(row) >= self.sealed.get();
-        is_waiting.then(|| self.batches.announce())?
+    pub fn insert(&self, run: &Run, row: [u32; N]) -> bool {
+        run.step() && self.numbered.borrow_mut().number(row) == self.sealed.get()
     }
 
     /// Always false, since crepe runs it as the condition of a rule that derives nothing.
     pub fn seal(&self, _: &Run) -> bool {
         self.batch_start.set(self.sealed.replace(self.numbered.borrow().rows.len()));
-        self.batches.open.set(false);
         false
     }
 
@@ -127,7 +109,6 @@ impl<const N: usize> Holder for Table<N> {
 #[derive(Default)]
 pub struct SetTable<const N: usize> {
     state: RefCell<SetRows<N>>,
-    batches: Batches,
 }
 
 #[derive(Default)]
@@ -153,9 +134,12 @@ struct RowSets {
 const MERGE_EARLY: usize = 4 << 20;
 
 impl<const N: usize> SetTable<N> {
+    /// Whether this is the first set to wait, as for [`Table::insert`].
     #[inline]
-    pub fn insert(&self, run: &Run, row: [u32; N], set: Set) -> Option<u32> {
-        run.step()?;
+    pub fn insert(&self, run: &Run, row: [u32; N], set: Set) -> bool {
+        if !run.step() {
+            return false;
+        }
         let state = &mut *self.state.borrow_mut();
         let number = state.numbered.number(row);
         if number == state.sets.len() {
@@ -163,8 +147,9 @@ impl<const N: usize> SetTable<N> {
         }
         let sets = &mut state.sets[number];
         if set == sets.sealed || set == sets.latest {
-            return None;
+            return false;
         }
+        let is_first = state.changed.is_empty();
         match std::mem::replace(&mut sets.latest, set).non_empty() {
             None => state.changed.push(number as u32),
             Some(earlier) => state.waiting.push((number as u32, earlier)),
@@ -172,22 +157,17 @@ impl<const N: usize> SetTable<N> {
         if state.waiting.len() >= MERGE_EARLY {
             state.merge_waiting(run);
         }
-        self.batches.announce()
+        is_first
     }
 
     /// Always false, like [`Table::seal`].
+    #[inline]
     pub fn seal(&self, run: &Run) -> bool {
         let state = &mut *self.state.borrow_mut();
-        state.merge_waiting(run);
         state.batch.clear();
-        for number in state.changed.drain(..) {
-            let sets = &mut state.sets[number as usize];
-            let (all, gained) = run.sets.add(sets.sealed, std::mem::take(&mut sets.latest));
-            sets.sealed = all;
-            state.batch.extend(gained.non_empty().map(|gained| (number, gained)));
+        if !state.changed.is_empty() {
+            state.seal(run);
         }
-        state.sealed = state.sets.len();
-        self.batches.open.set(false);
         false
     }
 
@@ -237,6 +217,17 @@ impl<const N: usize> SetTable<N> {
 }
 
 impl<const N: usize> SetRows<N> {
+    fn seal(&mut self, run: &Run) {
+        self.merge_waiting(run);
+        for number in self.changed.drain(..) {
+            let sets = &mut self.sets[number as usize];
+            let (all, gained) = run.sets.add(sets.sealed, std::mem::take(&mut sets.latest));
+            sets.sealed = all;
+            self.batch.extend(gained.non_empty().map(|gained| (number, gained)));
+        }
+        self.sealed = self.sets.len();
+    }
+
     /// Leaves each row one waiting set, its `latest`.
     fn merge_waiting(&mut self, run: &Run) {
         let Self { waiting, sets, .. } = self;
