@@ -215,7 +215,7 @@ impl Program for OoProgram<'_> {
     }
 
     fn methods(&self) -> Vec<Method> {
-        (0..self.bodies.len()).map(Method::at).collect()
+        (0..self.bodies.len() + self.stubs.len()).map(Method::at).collect()
     }
 
     fn defines(&self, class: Class, selector: Selector) -> Option<Method> {

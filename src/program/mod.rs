@@ -48,7 +48,7 @@ pub trait Program: Sync {
     /// The methods at which execution starts. Nobody passes them arguments.
     fn entries(&self) -> &[Method];
 
-    /// Every method that the input declares, reachable or not.
+    /// Every method of every class and every function, of any [`Role`], reachable or not.
     fn methods(&self) -> Vec<Method>;
 
     /// The method that `class` itself supplies for `selector`: one that it declares or, if no
