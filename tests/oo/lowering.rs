@@ -116,7 +116,7 @@ fn bodies_and_sites_follow_the_text() {
     let text = "func main { var f: Fn  a: f()  f = fn inner { b: f() }  c: f()  f = &last }  func last { }";
     with_program(text, |program| {
         let names: Vec<_> = program.methods().into_iter().map(|method| program.method_name(method)).collect();
-        assert_eq!(names, ["main", "main/inner", "last"]);
+        assert_eq!(names, ["main", "main/inner", "last", "&last"]);
         let sites: Vec<_> = program.sites().map(|site| (site.label, site.method.0, site.call)).collect();
         assert_eq!(sites, [("a", 0, 0), ("b", 1, 0), ("c", 0, 1)]);
         let closures: Vec<_> = program.classes().iter().filter(|class| class.concrete).map(|it| it.closure).collect();
