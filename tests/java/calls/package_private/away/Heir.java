@@ -1,0 +1,5 @@
+package away;
+
+public class Heir extends home.Widener {
+    protected void widened() {} // live
+}

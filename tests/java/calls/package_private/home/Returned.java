@@ -1,0 +1,5 @@
+package home;
+
+public class Returned extends away.Stranger {
+    void returning() {} // live
+}

@@ -1,0 +1,5 @@
+package home;
+
+public class Widener extends Base {
+    protected void widened() {} // dead from rta
+}

@@ -1,0 +1,7 @@
+package lib.internal;
+
+public class Engine {
+    public static void used() {} // live
+
+    public static void unused() {} // dead
+}

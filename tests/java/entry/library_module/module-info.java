@@ -1,0 +1,3 @@
+module lib {
+    exports lib.api;
+}

@@ -1,0 +1,1 @@
+<plugins><plugin class="app.Plugin"/></plugins>
