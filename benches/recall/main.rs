@@ -1,0 +1,120 @@
+//! Prints how much of what real programs execute each algorithm finds, and at what cost.
+
+#[path = "../../tests/support/algorithms.rs"]
+mod algorithms;
+mod subject;
+mod table;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
+use std::time::Instant;
+
+use algorithms::refines;
+use clap::Parser;
+use subject::Subject;
+use table::{Score, Table};
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+/// Prints the recall table. Fails if a program cannot be measured, or a finer graph leaves a coarser one.
+#[derive(Parser)]
+#[command(bin_name = "cargo bench --bench recall --")]
+struct Options {
+    /// The programs to measure [default: all in the tables]
+    programs: Vec<String>,
+    /// A program table, or a folder with a programs.json; may be repeated
+    #[arg(long, default_value = "../shared/corpus")]
+    table: Vec<PathBuf>,
+    /// The algorithms to compare
+    #[arg(long, default_value = "cha,rta,xta", value_delimiter = ',')]
+    algo: Vec<String>,
+    /// The JDK that runs the workloads and is analysed with them [default: that of the `java` on PATH]
+    #[arg(long)]
+    jdk: Option<PathBuf>,
+    /// List the executed methods that were missed, in DIR/PROGRAM.ALGORITHM.txt
+    #[arg(long, value_name = "DIR")]
+    missed: Option<PathBuf>,
+    /// Passed by `cargo bench`, and not by `cargo test --all-targets`
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+fn main() -> ExitCode {
+    let options = Options::parse();
+    if !options.bench {
+        return ExitCode::SUCCESS;
+    }
+    let problems = run(&options).unwrap_or_else(|error| vec![error.to_string()]);
+    problems.iter().for_each(|problem| eprintln!("error: {problem}"));
+    if problems.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+/// Prints the table, and returns what went wrong with single programs.
+fn run(options: &Options) -> Result<Vec<String>> {
+    let mut subjects = BTreeMap::new();
+    for table in &options.table {
+        subjects.extend(subject::read_table(table)?);
+    }
+    if let Some(unknown) = options.programs.iter().find(|name| !subjects.contains_key(*name)) {
+        return Err(format!("no program is named {unknown}").into());
+    }
+    subjects.retain(|name, _| options.programs.is_empty() || options.programs.contains(name));
+    let java = which::which(options.jdk.as_ref().map_or("java".into(), |jdk| jdk.join("bin/java")))?.canonicalize()?;
+
+    let mut table = Table::start(&options.algo);
+    let mut problems = Vec::new();
+    for (name, subject) in &subjects {
+        let found = measure(name, subject, &java, options, &mut table).unwrap_or_else(|error| vec![error.to_string()]);
+        problems.extend(found.iter().map(|problem| format!("{name}: {problem}")));
+    }
+    table.finish();
+    if problems.is_empty() && options.algo.len() > 1 {
+        println!("\nEvery graph lies within those of the coarser algorithms.");
+    }
+    Ok(problems)
+}
+
+/// Adds a program's row, and returns the breaches of containment.
+fn measure(name: &str, subject: &Subject, java: &Path, options: &Options, table: &mut Table) -> Result<Vec<String>> {
+    let executed = subject.executed(java)?;
+    let jdk = java.ancestors().nth(2).ok_or("`java` is not in a JDK")?;
+    let (mut scores, mut graphs) = (Vec::new(), Vec::new());
+    for algorithm in &options.algo {
+        let (reached, seconds) = analyse(subject, algorithm, jdk)?;
+        let missed: Vec<_> = executed.difference(&reached).map(|method| format!("{method}\n")).collect();
+        if let Some(folder) = &options.missed {
+            fs::create_dir_all(folder)?;
+            fs::write(folder.join(format!("{name}.{algorithm}.txt")), missed.concat())?;
+        }
+        let recall = (executed.len() - missed.len()) as f64 / executed.len() as f64;
+        scores.push(Score { recall, methods: reached.len() as f64, seconds });
+        graphs.push((algorithm, reached));
+    }
+    table.add(name, executed.len(), scores);
+
+    let mut breaches = Vec::new();
+    for (finer, narrow) in &graphs {
+        for (coarser, wide) in graphs.iter().filter(|(coarser, _)| refines(finer, coarser)) {
+            if let Some(example) = narrow.difference(wide).next() {
+                let count = narrow.difference(wide).count();
+                breaches.push(format!("{finer} reaches {count} methods that {coarser} does not, such as {example}"));
+            }
+        }
+    }
+    Ok(breaches)
+}
+
+/// The reachable methods, and the seconds that it took to list them.
+fn analyse(subject: &Subject, algorithm: &str, jdk: &Path) -> Result<(BTreeSet<String>, f64)> {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_calligraph"));
+    command.args(["--algo", algorithm, "--all", "--format", "methods", "--main", &subject.main, "--jdk"]).arg(jdk);
+    let start = Instant::now();
+    let run = command.args(&subject.classpath).output()?;
+    let seconds = start.elapsed().as_secs_f64();
+    if !run.status.success() {
+        return Err(format!("{algorithm} failed ({}): {}", run.status, String::from_utf8_lossy(&run.stderr)).into());
+    }
+    Ok((String::from_utf8(run.stdout)?.lines().map(String::from).collect(), seconds))
+}
