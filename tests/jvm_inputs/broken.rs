@@ -127,6 +127,7 @@ fn huge_entries(scratch: &Scratch) {
         ("C#.class", 1, 65, "limit of 64 MiB"),
         ("C#.class", 33, 64, "limit of 2048 MiB"),
         ("META-INF/MANIFEST.MF", 1, 513, "limit of 512 MiB"),
+        ("META-INF/services/#", 17, 512, "limit of 8192 MiB"),
         ("WEB-INF/lib/#.jar", 1, 513, "limit of 512 MiB"),
         ("WEB-INF/lib/#.jar", 5, 512, "limit of 2048 MiB"),
     ];

@@ -15,6 +15,7 @@ pub const TESTS: &[crate::Test] = crate::tests![
     manifest_class_path_comes_before_the_next_jar,
     manifest_class_path_with_useless_entries,
     manifest_class_path_of_a_linked_jar,
+    own_folder_on_the_manifest_class_path,
     input_named_by_a_manifest_stays_an_input,
     main_class_on_the_class_path,
     services_and_resources,
@@ -88,6 +89,15 @@ fn manifest_class_path_of_a_linked_jar(scratch: &Scratch) {
     scratch.link("links/app.jar", "../app.jar");
     scratch.jar("links/1.jar", dep(3));
     scratch.run("--all links/app.jar").uses_variant(1);
+}
+
+fn own_folder_on_the_manifest_class_path(scratch: &Scratch) {
+    lay_out(scratch, "Class-Path: .");
+    scratch.folder("unrelated", dep(1));
+    scratch.write(".cache/Broken.class", "");
+    scratch.run("--all app.jar").lists(MAIN).omits("dep/Dep.variant");
+    scratch.folder(".", dep(2));
+    scratch.run("--all app.jar").uses_variant(2);
 }
 
 fn input_named_by_a_manifest_stays_an_input(scratch: &Scratch) {

@@ -78,15 +78,16 @@ fn name_in(bytes: &[u8]) -> Result<String, String> {
         .map_err(|error| format!("truncated or corrupt class file: {error}"))
 }
 
-/// The JVM's own loaders refuse a class whose path is not its name. It is kept as a last resort all the
-/// same: the user may have named a folder above the package root, or the program may load it by itself.
+/// The JVM's own loaders refuse a class whose path is not its name. One of the application's is kept as a last
+/// resort all the same: the user may have named a folder above the package root, or the program may load it itself.
 fn settle_declared_names(classes: &mut Vec<ClassFile>, notes: &mut Vec<String>) {
-    let is_misplaced = |class: &ClassFile| class.declared_name.is_some() && !class.slot.container.loose;
-    classes.sort_by_key(is_misplaced);
-    let mut seen = FxHashSet::default();
-    classes.retain(|class| seen.insert(class.name().to_owned()));
-    if let [example, others @ ..] = &classes[classes.partition_point(|class| !is_misplaced(class))..] {
-        let (count, name, location) = (others.len() + 1, example.name(), example.location());
+    let is_misplaced = |class: &mut ClassFile| class.declared_name.is_some() && !class.slot.container.loose;
+    let misplaced: Vec<_> = classes.extract_if(.., is_misplaced).collect();
+    if let Some(example) = misplaced.first() {
+        let (count, name, location) = (misplaced.len(), example.name(), example.location());
         notes.push(format!("classes whose path is not their name: {count}, such as {name} at {location}"));
     }
+    classes.extend(misplaced.into_iter().filter(|class| class.tier == Tier::Application));
+    let mut seen = FxHashSet::default();
+    classes.retain(|class| seen.insert(class.name().to_owned()));
 }

@@ -47,11 +47,12 @@ pub(super) struct Opener {
     /// Chooses among the versions in a multi-release jar.
     release: u16,
     nested_size: u64,
+    content_size: u64,
 }
 
 impl Opener {
     pub fn new(release: u16) -> Self {
-        Self { release, nested_size: 0 }
+        Self { release, nested_size: 0, content_size: 0 }
     }
 
     /// The containers at `path`, in search order. The first has the manifest.
@@ -71,12 +72,19 @@ impl Opener {
 
     fn archive(&mut self, location: String, tier: Tier, bytes: &Bytes, depth: usize) -> Result<Vec<Container>> {
         if bytes.starts_with(JMOD_MAGIC) {
-            let mut entries = listing::zip(&location, &bytes.slice(JMOD_MAGIC.len()..))?;
+            let mut entries = self.list(&location, &bytes.slice(JMOD_MAGIC.len()..))?;
             entries.retain_mut(|entry| entry.enter("classes/"));
             return Ok(vec![Container::new(location, tier, entries)?]);
         }
-        let entries = listing::zip(&location, bytes)?;
+        let entries = self.list(&location, bytes)?;
         self.arrange(location, tier, entries, depth)
+    }
+
+    fn list(&mut self, location: &str, archive: &Bytes) -> Result<Vec<Entry>> {
+        let entries = listing::zip(location, archive)?;
+        self.content_size = entries.iter().map(|entry| entry.size).fold(self.content_size, u64::saturating_add);
+        limits::check(location, "the inflated size of all archives", self.content_size, limits::CONTENT_SIZE)?;
+        Ok(entries)
     }
 
     fn arrange(&mut self, location: String, tier: Tier, mut root: Vec<Entry>, depth: usize) -> Result<Vec<Container>> {
@@ -95,10 +103,8 @@ impl Opener {
         if !own.is_empty() {
             containers.push(Container::new(location.clone(), tier, select_versions(own, release))?);
         }
-        for library in &libraries {
-            self.nested_size = self.nested_size.saturating_add(library.size);
-            limits::check(&location, "the size of all nested archives", self.nested_size, limits::TOTAL_SIZE)?;
-        }
+        self.nested_size += libraries.iter().map(|library| library.size).sum::<u64>();
+        limits::check(&location, "the size of all nested archives", self.nested_size, limits::TOTAL_SIZE)?;
         for library in libraries {
             let inner = library.location(&location).to_string();
             if depth == limits::NESTING {

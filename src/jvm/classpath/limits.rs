@@ -14,6 +14,8 @@ pub(super) const CLASS_SIZE: u64 = 64 * MIB;
 pub(super) const ENTRY_SIZE: u64 = 512 * MIB;
 /// The inflated size of all class files together, and of all nested archives together.
 pub(super) const TOTAL_SIZE: u64 = 2048 * MIB;
+/// The inflated size of everything in all archives, which bounds the time that reading resources can take.
+pub(super) const CONTENT_SIZE: u64 = 8192 * MIB;
 /// How many archives may enclose an archive.
 pub(super) const NESTING: usize = 4;
 

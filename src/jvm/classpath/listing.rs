@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use bytes::Bytes;
 use rawzip::{CompressionMethod, ZipArchive};
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use super::entry::{Content, Entry};
 use crate::{Error, Result};
@@ -43,7 +43,12 @@ pub(super) fn folder(root: &Path) -> Result<Vec<Entry>> {
         Error::file(error.path().unwrap_or(root).display(), cause)
     };
     let mut entries = Vec::new();
-    for found in WalkDir::new(root).follow_links(true).sort_by_file_name() {
+    // No package is named like `.git`, and `Class-Path: .` can make a whole project or home folder a root.
+    let is_hidden = |found: &DirEntry| {
+        found.depth() > 0 && found.file_type().is_dir() && found.file_name().as_encoded_bytes().starts_with(b".")
+    };
+    let walk = WalkDir::new(root).follow_links(true).sort_by_file_name();
+    for found in walk.into_iter().filter_entry(|found| !is_hidden(found)) {
         let found = match found {
             Ok(found) => found,
             // A link that leads nowhere, or back up the tree, hides no file.
