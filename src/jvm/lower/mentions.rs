@@ -9,7 +9,10 @@ use crate::program::Class;
 impl Builder<'_, '_> {
     pub(super) fn mention_text(&mut self, text: &str, realm: Realm) {
         for class in reflect::classes_in_constant(self.world, text, realm) {
-            self.run(Stub::Mention { class, realm, by_name: true });
+            // The JDK's classes name their loggers after themselves.
+            if realm == Realm::Program || self.inside != Some(class) {
+                self.run(Stub::Mention { class, realm, by_name: true });
+            }
         }
     }
 
@@ -20,6 +23,8 @@ impl Builder<'_, '_> {
         // The JDK's literals are legion, and it constructs almost none of them.
         if realm == Realm::Program || self.is_enum(class) || self.world.path.services().contains_key(name) {
             self.run(Stub::Mention { class, realm, by_name: false });
+        } else {
+            self.run(Stub::Expose(class));
         }
     }
 
@@ -39,6 +44,7 @@ impl Builder<'_, '_> {
             }
             return;
         }
+        self.run(Stub::Expose(class));
         let own_realm = Realm::of(classes, class);
         if self.is_enum(class) {
             self.offer(Subject::Enums(own_realm), Stub::Values(class));
@@ -58,11 +64,8 @@ impl Builder<'_, '_> {
             if let Some(proxy) = self.proxy_of(class) {
                 self.offer(Subject::Proxies, Stub::Proxy(proxy));
             }
-            if own_realm == Realm::Program {
-                self.run(Stub::Expose(class));
-                if classes.is_concrete(class) {
-                    self.offer(Subject::Allocations, Stub::Allocate(class));
-                }
+            if own_realm == Realm::Program && classes.is_concrete(class) {
+                self.offer(Subject::Allocations, Stub::Allocate(class));
             }
         }
     }
@@ -70,6 +73,9 @@ impl Builder<'_, '_> {
     pub(super) fn expose(&mut self, class: Class) {
         let classes = self.classes;
         self.call_topic(Subject::Exposed(class), None, None, None);
+        if classes.in_jdk(class) {
+            return;
+        }
         for above in classes.direct_supertypes(class).filter(|&above| !classes.in_jdk(above)) {
             self.run(Stub::Expose(above));
         }

@@ -9,6 +9,14 @@ use crate::program::{CallKind, Class, Method, Statement, Target};
 
 impl Builder<'_, '_> {
     pub(super) fn stub(&mut self, stub: &Stub) {
+        let reached = match *stub {
+            Stub::Mention { class, .. } | Stub::Initialise(class) | Stub::Allocate(class) => Some(class),
+            Stub::Construct(method) | Stub::Invoke(method) => Some(self.classes.owner(method)),
+            _ => None,
+        };
+        if reached.is_some_and(|class| self.world.index.is_left_out(self.classes, &self.world.models, class)) {
+            return;
+        }
         match *stub {
             Stub::Start => self.start(),
             Stub::Entry(method) => self.client_call(method, true),

@@ -11,7 +11,8 @@ use super::bytecode::{Flow, Operand};
 use super::classfile::Declaration;
 use crate::{Error, Result};
 
-const SHIPPED: [(&str, &str); 2] = [
+const SHIPPED: [(&str, &str); 3] = [
+    ("models/optional.txt", include_str!("../../../models/optional.txt")),
     ("models/runtime.txt", include_str!("../../../models/runtime.txt")),
     ("models/reflection.txt", include_str!("../../../models/reflection.txt")),
 ];
@@ -166,6 +167,15 @@ pub struct Row {
     pub effects: Arc<[Effect]>,
 }
 
+/// A part of the JDK that reflection reaches only in programs that use it.
+#[derive(Debug)]
+pub struct Part {
+    /// How the names of its classes start.
+    pub classes: Vec<String>,
+    /// How the names of the classes and members start through which a program uses it.
+    pub api: Vec<String>,
+}
+
 /// The shipped tables and the user's.
 #[derive(Debug, Default)]
 pub struct Models {
@@ -174,6 +184,9 @@ pub struct Models {
     pub start: Vec<Effect>,
     /// How the names start of the classes that implement reflection.
     trusted: Vec<String>,
+    pub optional: Vec<Part>,
+    /// Names that count as used by the program, whatever its classes say.
+    pub assumed: Vec<String>,
 }
 
 impl Models {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Effect, Methods, Models, Operation, Path, Placement, Root, Row, Step, Value};
+use super::{Effect, Methods, Models, Operation, Part, Path, Placement, Root, Row, Step, Value};
 use crate::{Error, Result};
 
 type Parsed<T> = Result<T, String>;
@@ -44,13 +44,19 @@ impl Models {
         match *words {
             ["start"] => group.is_start = true,
             ["trust", classes] => self.trusted.push(classes.trim_end_matches('*').replace('.', "/")),
+            ["optional", classes, "unless", ref api @ ..] if !api.is_empty() => {
+                let classes = classes.split('|').map(str::to_owned).collect();
+                self.optional.push(Part { classes, api: api.iter().map(|&name| name.to_owned()).collect() });
+            }
+            ["uses", name] => self.assumed.push(name.to_owned()),
             ["in", name] => group.headings.push((Placement::In, methods(name)?)),
             ["at", name] => group.headings.push((Placement::At, methods(name)?)),
             ["around", name] => group.headings.push((Placement::Around, methods(name)?)),
-            _ => return Err(
-                "expected `in METHOD`, `at METHOD`, `around METHOD`, `start`, `trust CLASSES` or an indented effect"
-                    .into(),
-            ),
+            _ => {
+                return Err("expected `in METHOD`, `at METHOD`, `around METHOD`, `start`, `trust CLASSES`, \
+ `optional CLASSES unless NAME...`, `uses NAME` or an indented effect"
+                    .into());
+            }
         }
         Ok(())
     }

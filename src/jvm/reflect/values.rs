@@ -167,8 +167,7 @@ impl<'w, 'a> Tracer<'w, 'a> {
                     if let Op::Constant(Constant::Class(name) | Constant::String(name)) = point.op() =>
                 {
                     let Some(class) = self.classes.defined(&name.replace('.', "/")) else { continue };
-                    let is_mentioned =
-                        point.is_remote && !self.classes.in_jdk(class) && !self.classes.in_jdk(point.host);
+                    let is_mentioned = point.is_remote && class != self.classes.core.object && class != point.host;
                     if is_mentioned { &mut found.from_callers } else { &mut found.exact }.push(class);
                 }
                 Source::Node(point) if matches!(point.op(), Op::Get(Member { name: "TYPE", .. })) => {}
