@@ -151,3 +151,17 @@ fn a_closed_pipe_ends_the_run_quietly() {
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr.as_slice()), (Some(0), &b""[..]));
 }
+
+#[test]
+fn an_output_file_is_replaced_only_on_success_and_is_never_an_input() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("graph.oo");
+    let (path, content) = (file.display(), || std::fs::read_to_string(&file).unwrap());
+    assert_eq!(printed(&format!("--format methods - -o {path}"), "func main { }"), "");
+    assert_eq!(content(), "main\n");
+
+    assert_eq!(run(&format!("why main - -o {path}"), "func main {").status, 1);
+    let Outcome { status, errors, .. } = run(&format!("why main {path} -o {path}"), "");
+    assert!(status == 2 && errors.contains("would overwrite the input"), "{errors}");
+    assert_eq!((content().as_str(), folder.path().read_dir().unwrap().count()), ("main\n", 1));
+}

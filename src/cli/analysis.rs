@@ -10,6 +10,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::arguments::AnalysisArguments;
 use super::progress::with_progress;
+use super::subject::Loaded;
 use super::{Failure, Outcome, say};
 
 #[derive(Clone, Copy)]
@@ -53,9 +54,20 @@ impl Analysis {
     }
 }
 
+impl AnalysisArguments {
+    /// The analysis of a command that takes one.
+    pub fn only(&self) -> Outcome<Analysis> {
+        match self.algo.as_slice() {
+            [] => Analysis::named("rta").ok_or_else(|| Failure::Usage("choose an algorithm with --algo".to_owned())),
+            [only] => Ok(*only),
+            _ => Err(Failure::Usage("--algo takes several names only with --table, devirt and diff".to_owned())),
+        }
+    }
+}
+
 /// Makes graphs with the user's settings.
 pub struct Analyser {
-    settings: Settings,
+    pub settings: Settings,
     steps: u64,
     /// The programs whose run ended at the bound.
     cut_short: Mutex<Vec<String>>,
@@ -71,6 +83,13 @@ impl Analyser {
 
     pub fn running(steps: u64) -> Self {
         Self { settings: Settings::default(), steps, cut_short: Mutex::default() }
+    }
+
+    pub fn graph(&self, analysis: Analysis, loaded: Loaded) -> Outcome<CallGraph<'static>> {
+        match loaded {
+            Loaded::Oo(program, _) => Ok(self.oo(analysis, program)?),
+            Loaded::Jvm(program) => self.jvm(analysis, program),
+        }
     }
 
     pub fn oo<'p>(&self, analysis: Analysis, program: &'p OoProgram) -> calligraph::Result<CallGraph<'p>> {

@@ -6,6 +6,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use super::analysis::Analysis;
 use super::generate::GenArguments;
+use super::why::WhyArguments;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -22,12 +23,17 @@ Examples:
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
+    /// Write the result to this file, which is replaced only once the result is whole
+    #[arg(id = super::output::OPTION, short = 'o', long = "output", value_name = "FILE", global = true)]
+    pub output: Option<PathBuf>,
     #[command(flatten)]
     pub graph: GraphArguments,
 }
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Show how a method is reached, or what keeps it unreachable
+    Why(WhyArguments),
     /// Write random well-typed .oo programs
     Gen(GenArguments),
     /// Execute .oo programs over their `choose` branches, and print the calls that they make

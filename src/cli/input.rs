@@ -69,7 +69,7 @@ fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
-fn is_jvm(path: &Path) -> bool {
+pub fn is_jvm(path: &Path) -> bool {
     path.is_dir() || JVM_EXTENSIONS.iter().any(|extension| has_extension(path, extension))
 }
 

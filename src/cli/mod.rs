@@ -5,17 +5,18 @@ mod arguments;
 mod generate;
 mod graph;
 mod input;
+mod output;
 mod progress;
+mod subject;
+mod why;
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::{ArgMatches, CommandFactory, FromArgMatches};
 
 use arguments::{Arguments, Command};
-
-/// Standard output, buffered.
-type Output<'a> = BufWriter<io::StdoutLock<'a>>;
+use output::Output;
 
 #[derive(Debug, thiserror::Error)]
 enum Failure {
@@ -30,7 +31,7 @@ enum Failure {
 type Outcome<T = ()> = Result<T, Failure>;
 
 pub fn main() -> ExitCode {
-    match run(Arguments::parse()) {
+    match run(&Arguments::command().get_matches()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         Err(Failure::Usage(message)) => {
@@ -47,14 +48,16 @@ pub fn main() -> ExitCode {
     }
 }
 
-fn run(arguments: Arguments) -> Outcome {
-    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+fn run(matches: &ArgMatches) -> Outcome {
+    let arguments = Arguments::from_arg_matches(matches).unwrap_or_else(|error| error.exit());
+    let mut out = output::open(arguments.output.as_deref(), matches)?;
     match &arguments.command {
         None => graph::print(&arguments.graph, &mut out)?,
+        Some(Command::Why(arguments)) => why::print(arguments, &mut out)?,
         Some(Command::Gen(arguments)) => generate::print(arguments, &mut out)?,
         Some(Command::Run(arguments)) => graph::print_dynamic(arguments, &mut out)?,
     }
-    Ok(out.flush()?)
+    Ok(output::finish(out)?)
 }
 
 /// Tells the user something on standard error. If that is closed too, there is no one to tell.
