@@ -31,6 +31,7 @@ pub struct Arguments {
 }
 
 #[derive(Subcommand)]
+#[allow(clippy::large_enum_variant, reason = "there is one a process")]
 pub enum Command {
     /// Show how a method is reached, or what keeps it unreachable
     Why(WhyArguments),
