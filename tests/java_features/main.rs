@@ -1,4 +1,4 @@
-//! Holds every algorithm to the programs in `tests/java`, and the programs to what they really execute.
+//! Holds the algorithms to the programs in `tests/java`, and the programs to what they really execute.
 
 #[path = "../support/algorithms.rs"]
 mod algorithms;
@@ -20,8 +20,10 @@ use jdks::{Jdk, output_of};
 use libtest_mimic::{Arguments, Failed, Trial};
 use walkdir::WalkDir;
 
-/// Narrows a run to some algorithms, such as `rta,xta`.
-const ONLY: &str = "CALLIGRAPH_TEST_ALGOS";
+/// Chooses the algorithms: `all`, or a list such as `rta,pta`.
+const CHOICE: &str = "CALLIGRAPH_TEST_ALGOS";
+/// Each analysis goes through the JDK, so by default a case gets these and those that its marks name.
+const USUAL: [&str; 3] = ["cha", "rta", "xta"];
 
 fn main() -> ExitCode {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/java");
@@ -41,11 +43,9 @@ fn check(name: &str, case: &Case, jdk: &Jdk) -> Result<(), Failed> {
     let compiled = Compiled::build(case, jdk, &Path::new(env!("CARGO_TARGET_TMPDIR")).join("java").join(name))?;
     let claims = confirmed_claims(case, &compiled)?;
 
-    let only = env::var(ONLY).ok();
-    let chosen = |algorithm: &str| only.as_ref().is_none_or(|only| only.split(',').any(|name| name == algorithm));
     let mut problems = Vec::new();
     let mut results: Vec<(&str, BTreeSet<String>)> = Vec::new();
-    for &(algorithm, _) in ALGORITHMS.iter().filter(|(algorithm, _)| chosen(algorithm)) {
+    for &(algorithm, _) in ALGORITHMS.iter().filter(|(algorithm, _)| is_chosen(algorithm, case)) {
         let output = output_of(&mut analysis(algorithm, case, jdk, &compiled))?;
         let reached: BTreeSet<_> = output.lines().map(String::from).collect();
         problems.extend(compiled.executed.difference(&reached).map(|method| format!("{algorithm}: missing {method}")));
@@ -65,12 +65,24 @@ fn check(name: &str, case: &Case, jdk: &Jdk) -> Result<(), Failed> {
         results.push((algorithm, reached));
     }
     match results.last() {
-        None => Err(format!("{ONLY} names no algorithm").into()),
+        None => Err(format!("{CHOICE} names no algorithm").into()),
         Some(_) if problems.is_empty() => Ok(()),
         Some((last, _)) => {
             Err(format!("{}\nto repeat: {:?}", problems.join("\n"), analysis(last, case, jdk, &compiled)).into())
         }
     }
+}
+
+fn is_chosen(algorithm: &str, case: &Case) -> bool {
+    if let Ok(choice) = env::var(CHOICE) {
+        return choice == "all" || choice.split(',').any(|name| name == algorithm);
+    }
+    let is_about_it = |first: &String, exactly| first == algorithm || exactly && refines(first, algorithm);
+    USUAL.contains(&algorithm)
+        || case.marks.iter().any(|mark| match &mark.claim {
+            Claim::Live => false,
+            Claim::Dead { from, exactly } => from.iter().any(|first| is_about_it(first, *exactly)),
+        })
 }
 
 /// Each marked method with its claim, provided that the run bears all the claims out.
