@@ -1,5 +1,7 @@
 //! Generates the `.oo` parser from `grammar/`, and an algorithm from each file in `rules/`.
 
+#[allow(dead_code, reason = "the library uses the rest")]
+#[path = "../src/language/mod.rs"]
 mod language;
 mod reference;
 mod tuning;
@@ -13,9 +15,9 @@ use std::process::ExitCode;
 use itertools::Itertools;
 
 use language::ast::{Name, RuleSet};
+use language::files::Disk;
 use language::mistake::{Mistake, unknown};
 
-const SCHEMA: &str = "rules/shared/schema.dl";
 /// Rule files that only the tests compile, to try the rewriting on shapes that `rules/` lacks.
 const TEST_RULES: &str = "tests/rules";
 
@@ -52,7 +54,7 @@ fn read_folder(folder: &str) -> Outcome<Algorithms> {
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
         // Editors leave hidden files beside the one that is open.
         if !name.starts_with('.') {
-            match language::read(Path::new(SCHEMA), path) {
+            match language::read(&Disk, path) {
                 Ok(rules) => drop(algorithms.insert(name.into_owned(), rules)),
                 Err(found) => mistakes.extend(found),
             }

@@ -4,7 +4,7 @@
 #[path = "../support/algorithms.rs"]
 mod algorithms;
 #[allow(dead_code, reason = "the build script uses the rest")]
-#[path = "../../build/language/mod.rs"]
+#[path = "../../src/language/mod.rs"]
 mod language;
 #[path = "../support/naive.rs"]
 mod naive;

@@ -10,7 +10,7 @@ fn report(text: &[u8]) -> String {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("mine.dl");
     std::fs::write(&file, [format!("@include {:?};\n", rules.join("rta.dl")).as_bytes(), text].concat()).unwrap();
-    let mistakes = language::read(&rules.join("shared/schema.dl"), &file).err().unwrap_or_default();
+    let mistakes = language::read(&language::files::Disk, &file).err().unwrap_or_default();
     mistakes.iter().map(|mistake| format!("{mistake}\n")).collect()
 }
 

@@ -1,10 +1,11 @@
 //! Rules as written. They print as crepe's syntax.
 
 use std::fmt;
+use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::mistake::Location;
+use super::mistake::{Location, SourceFile};
 
 #[derive(Clone)]
 pub struct Name {
@@ -42,6 +43,8 @@ pub enum Clause {
 
 #[derive(Clone)]
 pub struct Rule {
+    /// From its head to its semicolon.
+    pub at: Location,
     pub head: Atom,
     pub body: Vec<Clause>,
 }
@@ -96,6 +99,8 @@ pub enum Item {
 /// One algorithm: a rule file and all that it includes.
 pub struct RuleSet {
     pub start: Location,
+    /// The schema, the file itself, then what it includes.
+    pub files: Vec<Rc<SourceFile>>,
     /// The first line of the file's opening comment.
     pub summary: String,
     /// The next coarser algorithm.

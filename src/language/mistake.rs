@@ -22,6 +22,11 @@ impl Location {
         Self { file: file.clone(), bytes: 0..0 }
     }
 
+    /// The line on which it starts, from 1.
+    pub fn line(&self) -> u32 {
+        self.file.text[..self.bytes.start].matches('\n').count() as u32 + 1
+    }
+
     pub fn mistake(&self, message: impl Into<String>) -> Mistake {
         Mistake { at: self.clone(), message: message.into() }
     }

@@ -132,7 +132,9 @@ impl Reader<'_> {
                 return Err(input.error("expected `,` or `;` before this"));
             }
         }
-        Ok(Item::Rule(Rule { head, body }))
+        let mut at = head.relation.at.clone();
+        at.bytes.end = input.span().byte_range().end;
+        Ok(Item::Rule(Rule { at, head, body }))
     }
 
     fn clause(&self, input: ParseStream) -> Result<Clause> {

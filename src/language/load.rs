@@ -9,15 +9,18 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::ast::{Clause, Item, Mark, Name, Relation, Role, RuleSet};
+use super::files::Files;
 use super::mistake::{Location, Mistake, SourceFile};
 use super::parse::parse;
 
-pub fn load(schema: &Path, path: &Path) -> Result<RuleSet, Mistake> {
+pub fn load(files: &dyn Files, path: &Path) -> Result<RuleSet, Mistake> {
     let nowhere = Location::start_of(&Rc::new(SourceFile { path: path.display().to_string(), text: String::new() }));
-    let file = read(path, &nowhere)?;
+    let (file, _) = read(files, path, &nowhere)?;
     let summary = file.text.lines().next().and_then(|line| line.strip_prefix("//")).unwrap_or_default();
     let mut loader = Loader {
+        files,
         rules: RuleSet {
+            files: Vec::new(),
             start: Location::start_of(&file),
             summary: summary.trim_start_matches(['/', '!']).trim().to_owned(),
             refines: None,
@@ -32,19 +35,20 @@ pub fn load(schema: &Path, path: &Path) -> Result<RuleSet, Mistake> {
         done: HashSet::new(),
         renamed: HashMap::new(),
     };
-    loader.include(schema, "", &nowhere)?;
+    loader.include(Path::new(super::SCHEMA), "", &nowhere)?;
     loader.include(path, "", &nowhere)?;
     Ok(loader.finish())
 }
 
-fn read(path: &Path, from: &Location) -> Result<Rc<SourceFile>, Mistake> {
-    let bytes =
-        std::fs::read(path).map_err(|error| from.mistake(format!("cannot read {}: {error}", path.display())))?;
+fn read(files: &dyn Files, path: &Path, from: &Location) -> Result<(Rc<SourceFile>, PathBuf), Mistake> {
+    let (bytes, identity) =
+        files.open(path).map_err(|error| from.mistake(format!("cannot read {}: {error}", path.display())))?;
     let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-    Ok(Rc::new(SourceFile { path: path.display().to_string(), text: text.into_owned() }))
+    Ok((Rc::new(SourceFile { path: path.display().to_string(), text: text.into_owned() }), identity))
 }
 
-struct Loader {
+struct Loader<'a> {
+    files: &'a dyn Files,
     rules: RuleSet,
     /// The prefix under which each rule was included.
     prefixes: Vec<String>,
@@ -54,10 +58,13 @@ struct Loader {
     renamed: HashMap<String, HashSet<String>>,
 }
 
-impl Loader {
+impl Loader<'_> {
     fn include(&mut self, path: &Path, prefix: &str, from: &Location) -> Result<(), Mistake> {
-        let items = parse(&read(path, from)?)?;
-        let identity = path.canonicalize().map_err(|error| from.mistake(error.to_string()))?;
+        let (file, identity) = read(self.files, path, from)?;
+        let items = parse(&file)?;
+        if self.rules.files.iter().all(|known| known.path != file.path) {
+            self.rules.files.push(file);
+        }
         if self.open.contains(&identity) {
             return Err(from.mistake("this file includes itself"));
         }

@@ -8,7 +8,7 @@ use super::mistake::{Location, Mistake, unknown};
 use super::strata::Strata;
 
 /// The types whose every value the facts can list, for a rule that does not give one.
-const LISTABLE: [&str; 6] = ["Class", "Method", "Selector", "Var", "Site", "Object"];
+pub const LISTABLE: [&str; 6] = ["Class", "Method", "Selector", "Var", "Site", "Object"];
 const GRAPH: [(&str, &[&str]); 2] = [("Reachable", &["Method"]), ("CallEdge", &["Site", "Method"])];
 /// Names that crepe's generated code uses.
 const RESERVED: [&str; 5] = ["Crepe", "CrepeHasher", "Some", "None", "Default"];

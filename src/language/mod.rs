@@ -1,0 +1,27 @@
+//! The language of `rules/*.dl`: crepe's syntax, with includes and typed functions.
+//!
+//! The build script compiles this module too, so it uses nothing else of the crate.
+
+pub mod ast;
+pub mod check;
+pub mod files;
+mod load;
+pub mod mistake;
+mod parse;
+pub mod strata;
+
+use std::path::Path;
+
+use ast::RuleSet;
+use files::Files;
+use mistake::Mistake;
+
+/// The declarations that every rule file starts with.
+pub const SCHEMA: &str = "rules/shared/schema.dl";
+
+/// Reads the rule file at `path` with all that it includes, and checks it against the [`SCHEMA`].
+pub fn read(files: &dyn Files, path: &Path) -> Result<RuleSet, Vec<Mistake>> {
+    let rules = load::load(files, path).map_err(|mistake| vec![mistake])?;
+    let mistakes = check::check(&rules);
+    if mistakes.is_empty() { Ok(rules) } else { Err(mistakes) }
+}
