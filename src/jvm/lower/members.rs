@@ -76,12 +76,34 @@ impl Site<'_, '_, '_> {
         self.builder.offer(pool, Stub::Relay(own));
     }
 
-    pub(super) fn use_member(&mut self, pool: Subject) {
-        let (mut lookups, is_open) = self.tracer.lookups(&self.point, &self.operands[0]);
+    /// The topics of the lookups that the first operand comes from, unless it may come from elsewhere.
+    fn lookups(&mut self) -> Option<Vec<Subject>> {
+        let (lookups, is_open) = self.tracer.lookups(&self.point, &self.operands[0]);
         if is_open {
             self.report_guess();
-            lookups = vec![pool];
         }
+        (!is_open).then_some(lookups)
+    }
+
+    /// A handle takes its receiver among its arguments, and may spread an array or collect into one.
+    pub(super) fn invoke_handle(&mut self) {
+        let (passed, core) = (self.value(1), &self.builder.classes.core);
+        let (arguments, collected) =
+            (Some(self.builder.any_local()), Some(self.builder.allocate(core.reference_array)));
+        self.builder.store_element(collected, passed, core.object);
+        let spread = self.builder.load_element(passed);
+        [passed, spread, collected].into_iter().for_each(|value| self.builder.assign(arguments, value));
+        let lookups = self.lookups().unwrap_or_else(|| {
+            // A combination of handles may return what it is given, and feed one handle's result to another.
+            self.builder.assign(self.result, passed);
+            self.builder.assign(arguments, self.result);
+            vec![Subject::Methods(self.realm)]
+        });
+        lookups.into_iter().for_each(|lookup| self.builder.call_topic(lookup, arguments, arguments, self.result));
+    }
+
+    pub(super) fn use_member(&mut self, pool: Subject) {
+        let lookups = self.lookups().unwrap_or_else(|| vec![pool]);
         let (target, argument) = (self.value(1), self.value(2));
         lookups.into_iter().for_each(|lookup| self.builder.call_topic(lookup, target, argument, self.result));
     }

@@ -1,10 +1,13 @@
 //! What follows when reachable code names a class: reflective calls whose class is unknown may mean it.
 
 use super::builder::Builder;
-use crate::jvm::classfile::descriptor;
+use crate::jvm::classfile::{descriptor, package_of};
 use crate::jvm::made::{Stub, Subject};
 use crate::jvm::reflect::{self, Realm, arity};
 use crate::program::Class;
+
+const BASIC_PACKAGES: [&str; 6] =
+    ["java/lang", "java/util", "java/util/concurrent", "java/io", "java/math", "java/text"];
 
 impl Builder<'_, '_> {
     pub(super) fn mention_text(&mut self, text: &str, realm: Realm) {
@@ -52,7 +55,11 @@ impl Builder<'_, '_> {
         for provider in self.providers(class) {
             self.offer(Subject::Providers(own_realm), provider);
         }
-        let supertypes = classes.supertypes(class);
+        let mut supertypes = classes.supertypes(class);
+        // With no cast to go by, a program is taken to make its own classes and the JDK's basic ones.
+        if realm != own_realm && !BASIC_PACKAGES.contains(&package_of(classes.info(class).name)) {
+            supertypes.retain(|&bound| bound != classes.core.object);
+        }
         for constructor in self.constructors(class) {
             for &bound in &supertypes {
                 for arity in [None, Some(arity(classes, constructor))] {

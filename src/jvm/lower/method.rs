@@ -11,7 +11,7 @@ use crate::jvm::classfile::{AccessFlags, Constant, Decoded, Member};
 use crate::jvm::link::{Signature, Type};
 use crate::jvm::made::{Stub, Subject, Variable};
 use crate::jvm::models::Placement;
-use crate::jvm::reflect::Realm;
+use crate::jvm::reflect::{self, Realm};
 use crate::program::{CallKind, Class, GapKind, Global, Place, Statement, Target};
 
 /// How far the type of an element or a merge is sought before it counts as `Object`.
@@ -231,6 +231,7 @@ impl<'a> Lowering<'_, '_, 'a> {
         let realm = Realm::of(self.builder.classes, self.host);
         match constant {
             Constant::String(text) => self.builder.mention_text(text, realm),
+            Constant::Class(_) if reflect::is_idle_literal(self.flow, node) => {}
             Constant::Class(name) => self.builder.mention_literal(name, realm),
             _ => {
                 let value = self.builder.load_constant(self.host, constant);

@@ -50,6 +50,7 @@ impl<'s, 'w, 'a> Site<'s, 'w, 'a> {
             Operation::FindField => self.find_fields(Subject::Fields(self.realm)),
             Operation::FindFieldHandle => self.find_fields(Subject::Methods(self.realm)),
             Operation::Invoke => self.use_member(Subject::Methods(self.realm)),
+            Operation::InvokeHandle => self.invoke_handle(),
             Operation::Access => self.use_member(Subject::Fields(self.realm)),
             Operation::AccessMemory => self.access_memory(),
             Operation::InvokeDefault => {

@@ -4,8 +4,8 @@ use super::builder::{Builder, Dispatch, Value};
 use crate::jvm::classfile::descriptor::MethodType;
 use crate::jvm::link::Hierarchy;
 use crate::jvm::made::{Stub, Subject};
-use crate::jvm::reflect::{Realm, arity};
-use crate::program::{CallKind, Class, Method, Statement, Target};
+use crate::jvm::reflect::{BEAN_PREFIXES, Realm, arity};
+use crate::program::{Body, CallKind, Class, Local, Method, Place, Statement, Target};
 
 impl Builder<'_, '_> {
     pub(super) fn stub(&mut self, stub: &Stub) {
@@ -31,8 +31,10 @@ impl Builder<'_, '_> {
             Stub::Match(class, ref query) => self.offer_matches(class, query),
             _ => {
                 let (target, argument) = (Some(self.any_local()), Some(self.any_local()));
-                self.body.parameters.extend([target, argument]);
                 self.body.result = self.reflective_stub(stub, target, argument);
+                // An analysis with one set per method would pour all its callers' objects into an idle parameter.
+                self.body.parameters =
+                    [target, argument].map(|parameter| parameter.filter(|&it| reads(self.body, it))).into();
             }
         }
     }
@@ -43,6 +45,7 @@ impl Builder<'_, '_> {
         match *stub {
             Stub::Construct(constructor) => {
                 let object = self.make_reflectively(classes.owner(constructor));
+                self.mention_signature(constructor);
                 self.call_fitting(constructor, Dispatch::Exact, CallKind::Reflective, object, |_| argument);
                 object
             }
@@ -100,12 +103,19 @@ impl Builder<'_, '_> {
     }
 
     fn invoke(&mut self, method: Method, dispatch: Dispatch, target: Value, argument: Value) -> Value {
-        // Whoever found the method can ask it for its types, as binding frameworks do.
-        let signature = MethodType::parse(self.classes.method(method).descriptor).unwrap_or_default();
-        for descriptor in signature.parameters.iter().chain([&signature.result]) {
-            self.mention_described(descriptor);
-        }
+        self.mention_signature(method);
         self.call_fitting(method, dispatch, CallKind::Reflective, target, |_| argument)
+    }
+
+    /// Frameworks go on to the types of a bean's properties, and to those that they are to inject.
+    fn mention_signature(&mut self, method: Method) {
+        let declaration = self.classes.method(method);
+        if BEAN_PREFIXES.iter().any(|prefix| declaration.name.starts_with(prefix))
+            || self.classes.members_of_owner(self.classes.owner(method)).is_annotated(declaration)
+        {
+            let signature = MethodType::parse(declaration.descriptor).unwrap_or_default();
+            signature.parameters.iter().chain([&signature.result]).for_each(|it| self.mention_described(it));
+        }
     }
 
     fn mention_described(&mut self, descriptor: &str) {
@@ -115,6 +125,18 @@ impl Builder<'_, '_> {
             self.run(Stub::Mention { class, realm: Realm::Program, by_name: false });
         }
     }
+}
+
+fn reads(body: &Body, local: Local) -> bool {
+    let in_statement = |statement: &Statement| match *statement {
+        Statement::Assign { from, .. } => from == Place::Local(local),
+        Statement::Cast { from, .. } | Statement::Load { base: from, .. } => from == local,
+        Statement::Store { base, from, .. } => base == local || from == local,
+        Statement::New { .. } | Statement::Pooled { .. } | Statement::Offer { .. } => false,
+    };
+    body.arguments.contains(&Some(local))
+        || body.calls.iter().any(|call| call.receiver == Some(local))
+        || body.statements.iter().any(in_statement)
 }
 
 /// Whether a configuration could name the class: it is the program's, and not anonymous.

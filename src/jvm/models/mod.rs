@@ -139,6 +139,7 @@ operations! {
     Construct "construct" 2;
     Allocate "allocate" 1;
     Invoke "invoke" 3;
+    InvokeHandle "invoke-handle" 2;
     InvokeDefault "invoke-default" 2;
     Access "access" 3;
     AccessMemory "access-memory" 2;

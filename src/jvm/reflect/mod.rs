@@ -13,9 +13,9 @@ mod sources;
 mod values;
 
 pub use index::Index;
-pub use names::{BUNDLE, bundle_family, classes_in_constant};
+pub use names::{BUNDLE, bundle_family, classes_in_constant, is_idle_literal};
 pub use pattern::Pattern;
-pub use query::{Kind, Parameters, Query, arity};
+pub use query::{BEAN_PREFIXES, Kind, Parameters, Query, arity};
 pub use sources::{Point, Tracer};
 pub use values::Classes;
 

@@ -3,6 +3,8 @@
 use smallvec::SmallVec;
 
 use super::{Pattern, Realm};
+use crate::jvm::bytecode::{Flow, Op};
+use crate::jvm::classfile::Member;
 use crate::jvm::link::Hierarchy;
 use crate::jvm::world::World;
 use crate::program::Class;
@@ -12,6 +14,20 @@ pub const BUNDLE: &str = "java/util/ResourceBundle";
 
 /// A pattern with fewer known bytes says nothing about a class's name.
 const LEAST_KNOWN: usize = 3;
+
+const LARGEST_SEARCHED_FLOW: usize = 500;
+
+/// Methods of `Class` that lead to none of its members.
+const IDLE_QUESTIONS: [&str; 8] = [
+    "desiredAssertionStatus",
+    "getClassLoader",
+    "getModule",
+    "getPackage",
+    "getProtectionDomain",
+    "getResource",
+    "getResourceAsStream",
+    "isInstance",
+];
 
 fn is_separator(letter: char) -> bool {
     !(letter.is_alphanumeric() || matches!(letter, '_' | '$' | '.' | '/'))
@@ -50,6 +66,19 @@ pub fn classes_in_constant(world: &World, text: &str, realm: Realm) -> SmallVec<
         }
     }
     found
+}
+
+/// Whether the class literal at `node` is only compared, locked, asked about or made the name of a logger.
+pub fn is_idle_literal(flow: &Flow, node: usize) -> bool {
+    let names_logger =
+        |user: usize| matches!(flow.nodes[user].op, Op::Call(_, Member { name: "getLogger" | "getLog", .. }));
+    // Literals abound in generated initialisers, where searching for each one's users would be quadratic.
+    flow.nodes.len() < LARGEST_SEARCHED_FLOW
+        && flow.users(node).all(|user| match flow.nodes[user].op {
+            Op::Call(_, Member { class: "java/lang/Class", name: "getName", .. }) => flow.users(user).all(names_logger),
+            Op::Call(_, Member { class: "java/lang/Class", name, .. }) => IDLE_QUESTIONS.contains(&name),
+            _ => names_logger(user),
+        })
 }
 
 /// The classes that a resource names, in its content or as a service.

@@ -34,5 +34,7 @@ pub fn unused_parts(classes: &Hierarchy, models: &Models, named_in_resources: &[
 
 /// A quick test that spares most of the program's own names.
 fn is_in_jdk(name: &str) -> bool {
-    ["java", "jdk", "sun", "com/sun", "com.sun", "org/ietf", "org/jcp"].iter().any(|start| name.starts_with(start))
+    ["java", "jdk", "sun", "com/sun", "com.sun", "org/ietf", "org/jcp", "org/w3c", "org/xml"]
+        .iter()
+        .any(|start| name.starts_with(start))
 }

@@ -113,7 +113,10 @@ impl Query {
         let is_conventional = BEAN_PREFIXES.iter().any(|prefix| self.name == Pattern::starting(prefix));
         let guess = |(stub, member): (Stub, &Declaration)| {
             let is_annotated = is_blind && classes.members_of_owner(class).is_annotated(member);
-            let is_plausible = !is_blind || is_annotated || self.kind == Kind::Field || member.is(AccessFlags::PUBLIC);
+            let is_plausible = !is_blind
+                || is_annotated
+                || self.kind == Kind::Field
+                || member.is(AccessFlags::PUBLIC) && member.name != "main";
             let is_singled_out = is_annotated || !is_blind && !is_conventional;
             // Only a virtual call waits for an instance.
             is_plausible.then_some((
