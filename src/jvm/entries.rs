@@ -6,7 +6,7 @@ use super::Options;
 use super::classfile::{AccessFlags, package_of};
 use super::classpath::{ClassPath, Tier};
 use super::link::{Hierarchy, Kind};
-use crate::program::{Class, Method};
+use crate::program::{Class, Field, Method};
 use crate::{Error, Result};
 
 /// How many candidates a message lists.
@@ -21,6 +21,8 @@ pub struct Roots {
     pub called: Vec<Method>,
     /// The methods of hidden classes that clients can call through a public supertype.
     pub callbacks: Vec<Method>,
+    /// The fields that clients can read and write.
+    pub fields: Vec<Field>,
     pub is_library: bool,
 }
 
@@ -54,6 +56,7 @@ impl Roots {
             let visible = |owner| classes.methods(owner).filter(move |&method| classes.method(method).is(access));
             if is_public(class) {
                 self.called.extend(visible(class).chain(classes.overloads(class, "<clinit>")));
+                self.fields.extend(classes.fields(class).filter(|&field| classes.field(field).is(access)));
                 // It also shows what it inherits from classes that are not public.
                 for hidden in classes.ancestors(class).skip(1).take_while(|&ancestor| !is_public(ancestor)) {
                     self.called.extend(visible(hidden).filter(|&method| classes.method(method).name != "<init>"));

@@ -20,6 +20,8 @@ pub enum Stub {
     Entry(Method),
     /// An unknown client calls the method on whatever objects it has been given.
     Callback(Method),
+    /// An unknown client reads and writes the field.
+    Share(Field),
     /// An unknown client makes an instance of the type.
     Supply(Class),
     /// An unknown client's implementation of the abstract method.
@@ -51,6 +53,10 @@ pub enum Stub {
     InvokeExactly(Method),
     /// Reads the field of the target, and stores the argument in it.
     Access(Field),
+    /// Makes an instance of each of the program's annotation types.
+    Annotations,
+    /// Returns any value of the annotation's element.
+    Element(Method),
     /// Returns the constants of the enum.
     Values(Class),
     /// Runs what serialisation calls on the class's instances when it writes them.
@@ -117,6 +123,8 @@ pub enum Variable {
     Instances(Class),
     /// Every object that is serialised.
     Serialised,
+    /// Every object that `readResolve` puts in the place of another.
+    Resolved,
     /// A `$name` of the models table.
     Shared(String),
 }

@@ -3,7 +3,7 @@
 use super::link::Kind;
 use super::made::{Stub, Subject};
 use super::world::World;
-use crate::program::{Class, Method, Topic};
+use crate::program::{Class, Field, Method, Topic};
 
 impl World<'_> {
     /// The name of a declared method, or a description of a hidden one in angle brackets.
@@ -11,6 +11,13 @@ impl World<'_> {
         let Some(stub) = self.as_stub(method) else { return self.classes.method_name(method) };
         let on_class = |verb, class: &Class| format!("<{verb} {}>", self.classes.class_name(*class));
         let on_method = |verb, method: &Method| format!("<{verb} {}>", self.method_name(*method));
+        let on_field = |verb, field: &Field| {
+            format!(
+                "<{verb} {}.{}>",
+                self.classes.class_name(self.classes.field_owner(*field)),
+                self.classes.field(*field).name
+            )
+        };
         match stub {
             Stub::Start => "<start>".into(),
             Stub::Entry(method) => on_method("client calls", method),
@@ -34,9 +41,10 @@ impl World<'_> {
             Stub::Proxy(class) => on_class("make", class),
             Stub::Invoke(method) => on_method("invoke", method),
             Stub::InvokeExactly(method) => on_method("invoke exactly", method),
-            Stub::Access(field) => {
-                on_class(&format!("access {} of", self.classes.field(*field).name), &self.classes.field_owner(*field))
-            }
+            Stub::Access(field) => on_field("access", field),
+            Stub::Share(field) => on_field("client accesses", field),
+            Stub::Annotations => "<annotations>".into(),
+            Stub::Element(method) => on_method("element", method),
             Stub::Values(class) => on_class("constants of", class),
             Stub::Write(class) => on_class("serialise", class),
             Stub::Read(class) => on_class("deserialise", class),

@@ -98,6 +98,9 @@ impl<'a> World<'a> {
                 site.descriptors.iter().position(|it| *it == signature.descriptor).map(|at| Stub::Lambda(class, at))
             }
             Kind::Proxy(_) => resolve().filter(|&method| self.is_proxied(method)).map(Stub::Forward),
+            Kind::StandIn(above) if self.classes.info(*above).flags.contains(AccessFlags::ANNOTATION) => {
+                self.classes.declared_method(*above, signature.name, signature.descriptor).map(Stub::Element)
+            }
             Kind::StandIn(_) => {
                 resolve().filter(|&method| self.classes.method(method).is(AccessFlags::ABSTRACT)).map(Stub::Unwritten)
             }

@@ -105,7 +105,7 @@ impl<'a> Drafts<'a> {
             let interfaces = if is_interface { vec![class] } else { proxied };
             self.add(ClassInfo::new(name, Kind::Proxy(class), tier), Some(parent), interfaces);
         }
-        if stand_ins && is_abstract {
+        if stand_ins && is_abstract || header.flags.contains(AccessFlags::ANNOTATION) {
             let (parent, interfaces) = if is_interface { (object, vec![class]) } else { (class, Vec::new()) };
             self.add(ClassInfo::new(name, Kind::StandIn(class), tier), Some(parent), interfaces);
         }

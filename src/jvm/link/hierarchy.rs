@@ -22,7 +22,7 @@ pub enum Kind<'a> {
     Lambda(Class, Box<LambdaSite<'a>>),
     /// The dynamic proxies of an interface, or those that a class makes for several interfaces at once.
     Proxy(Class),
-    /// The subclasses that unknown clients write for an abstract type.
+    /// The subclasses that unknown clients write for an abstract type, or the runtime for an annotation.
     StandIn(Class),
 }
 

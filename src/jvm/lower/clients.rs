@@ -7,7 +7,7 @@ use crate::jvm::classfile::descriptor::MethodType;
 use crate::jvm::link::{Purpose, Type};
 use crate::jvm::made::{Stub, Variable};
 use crate::jvm::reflect::Realm;
-use crate::program::{CallKind, Class, Method};
+use crate::program::{CallKind, Class, Field, Method};
 
 impl Builder<'_, '_> {
     pub(super) fn start(&mut self) {
@@ -25,6 +25,9 @@ impl Builder<'_, '_> {
         let called = world.roots.called.iter().map(|&method| Stub::Entry(method));
         for stub in called.chain(world.roots.callbacks.iter().map(|&method| Stub::Callback(method))) {
             self.call_once(world.stub(stub), CallKind::Runtime);
+        }
+        for &field in &world.roots.fields {
+            self.call_once(world.stub(Stub::Share(field)), CallKind::Runtime);
         }
         for &class in &world.index.named_in_resources {
             self.run(Stub::Mention { class, realm: Realm::Program, by_name: true });
@@ -48,6 +51,18 @@ impl Builder<'_, '_> {
             let result = self.call_fitting(method, dispatch, CallKind::Runtime, held, |_| held);
             self.hand_to_client(result, signature.result);
         }
+    }
+
+    pub(super) fn client_accesses(&mut self, field: Field) {
+        let (declaration, held) = (self.classes.field(field), self.read(Variable::Client));
+        if declaration.is_static() {
+            self.initialise(self.classes.field_owner(field));
+        }
+        if !declaration.is(AccessFlags::FINAL) {
+            self.put_field(held, field, held);
+        }
+        let value = self.get_field(held, field);
+        self.hand_to_client(value, declaration.descriptor);
     }
 
     fn hand_to_client(&mut self, value: super::builder::Value, descriptor: &str) {

@@ -118,6 +118,10 @@ impl Site<'_, '_, '_> {
             let elements = self.builder.load_element(base);
             self.builder.assign(self.result, elements);
         }
+        // A program gets its offsets from the fields that it has looked up.
+        if self.realm == Realm::Program && class != classes.core.reference_array {
+            self.builder.call_topic(Subject::Fields(Realm::Program), base, value, self.result);
+        }
         let host = self.point.host;
         let outer = classes.info(host).name.split('$').next().and_then(|outer| classes.defined(outer));
         let pools = [Some(host), outer].into_iter().flatten().map(|class| &classes.members_of_owner(class).pool);

@@ -2,6 +2,7 @@
 
 use super::builder::Builder;
 use crate::jvm::classfile::{descriptor, package_of};
+use crate::jvm::link::Kind;
 use crate::jvm::made::{Stub, Subject};
 use crate::jvm::reflect::{self, Realm, arity};
 use crate::program::Class;
@@ -94,6 +95,11 @@ impl Builder<'_, '_> {
         }
     }
 
+    fn has_service_file(&self, service: Class) -> bool {
+        let name = format!("META-INF/services/{}", self.classes.info(service).name.replace('/', "."));
+        self.world.path.resources().iter().any(|resource| resource.name() == name)
+    }
+
     /// What a service loader runs to make each provider of `service`.
     pub(super) fn providers(&self, service: Class) -> Vec<Stub> {
         let classes = self.classes;
@@ -102,7 +108,10 @@ impl Builder<'_, '_> {
             let is_factory = |&it: &_| classes.method(it).is_static() && arity(classes, it) == 0;
             let factory = classes.overloads(class, "provider").find(is_factory).map(Stub::Invoke);
             let constructor = self.constructors(class).find(|&it| arity(classes, it) == 0).map(Stub::Construct);
-            // Only a named module's factory method counts, and a modular jar may be on the class path.
+            // Only a module's factory method counts, but its service file means that it may be on the class path.
+            let in_module = matches!(classes.info(class).kind, Kind::File(file) if file.module().is_some());
+            let factory = factory.filter(|_| in_module);
+            let constructor = constructor.filter(|_| factory.is_none() || self.has_service_file(service));
             factory.into_iter().chain(constructor)
         });
         providers.collect()

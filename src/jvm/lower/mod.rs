@@ -1,5 +1,6 @@
 //! Writes the [`Body`] of a declared or hidden method.
 
+mod annotations;
 mod builder;
 mod clients;
 mod dynamic;

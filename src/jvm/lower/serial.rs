@@ -107,7 +107,9 @@ impl<'w, 'a> Builder<'w, 'a> {
 
     pub(super) fn read_callbacks(&mut self, class: Class, stream: Value) -> Value {
         let constructor = self.constructor_for_reading(class).filter(|_| self.is_serialisable(class));
-        self.run_callbacks(self.callbacks(class, READING).chain(constructor), class, stream)
+        let replacement = self.run_callbacks(self.callbacks(class, READING).chain(constructor), class, stream);
+        self.write(Variable::Resolved, replacement);
+        replacement
     }
 
     pub(super) fn revive(&mut self, bound: Class, stream: Value) -> Value {
@@ -118,9 +120,7 @@ impl<'w, 'a> Builder<'w, 'a> {
             }
             self.initialise(class);
             if classes.info(class).flags.contains(AccessFlags::ENUM) {
-                let constants = Some(self.any_local());
-                self.call_stub(Stub::Values(class), None, None, constants);
-                let constant = self.load_element(constants);
+                let constant = self.enum_constants(class);
                 self.assign_fitting(result, constant);
                 continue;
             }
@@ -145,9 +145,12 @@ impl<'w, 'a> Builder<'w, 'a> {
             classes.fields(class).filter(|&it| !classes.field(it).is(AccessFlags::STATIC | AccessFlags::TRANSIENT))
         {
             let Some(declared) = classes.type_of(classes.field(field).descriptor) else { continue };
-            let Some(base) = declared.base.filter(|&base| !classes.in_jdk(base)) else { continue };
-            let mut value = Some(self.body.local(base));
-            self.call_stub(Stub::Revive(base), stream, None, value);
+            let Some(base) = declared.base else { continue };
+            let (mut value, resolved) = (Some(self.body.local(base)), self.read(Variable::Resolved));
+            self.assign_fitting(value, resolved);
+            if !classes.in_jdk(base) {
+                self.call_stub(Stub::Revive(base), stream, None, value);
+            }
             for _ in 0..declared.dimensions {
                 let array = Some(self.allocate(classes.core.reference_array));
                 self.store_element(array, value, classes.core.object);

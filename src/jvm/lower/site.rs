@@ -3,7 +3,7 @@
 use super::builder::{Builder, Value};
 use super::effects::Scope;
 use crate::jvm::bytecode::{Op, Operand};
-use crate::jvm::made::Subject;
+use crate::jvm::made::{Stub, Subject};
 use crate::jvm::models::{Operation, Path, Root};
 use crate::jvm::reflect::{Classes, Kind, Point, Realm, Tracer};
 use crate::program::GapKind;
@@ -57,10 +57,14 @@ impl<'s, 'w, 'a> Site<'s, 'w, 'a> {
                 let (proxy, arguments) = (self.value(0), self.value(1));
                 self.builder.call_topic(Subject::Defaults, proxy, arguments, self.result);
             }
+            Operation::Annotations if self.realm == Realm::Program => {
+                self.builder.call_stub(Stub::Annotations, None, None, self.result)
+            }
             Operation::Proxy => self.proxy(),
             Operation::Serialise => self.serialise(),
             Operation::Deserialise => self.deserialise(),
-            Operation::Same
+            Operation::Annotations
+            | Operation::Same
             | Operation::Concatenate
             | Operation::ClassOf
             | Operation::FindClass
@@ -102,9 +106,9 @@ impl<'s, 'w, 'a> Site<'s, 'w, 'a> {
         }
     }
 
-    /// Records that the call's targets are guessed.
+    /// Records that the call's targets are guessed. The JDK's own guesses are the same in every run, and no news.
     pub fn report_guess(&mut self) {
-        if let Op::Call(_, member) = self.point.op() {
+        if let (Op::Call(_, member), Realm::Program) = (self.point.op(), self.realm) {
             self.builder.gap(GapKind::Reflection, format!("{}.{}", member.class, member.name));
         }
     }

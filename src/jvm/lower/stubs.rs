@@ -21,8 +21,10 @@ impl Builder<'_, '_> {
             Stub::Start => self.start(),
             Stub::Entry(method) => self.client_call(method, true),
             Stub::Callback(method) => self.client_call(method, false),
+            Stub::Share(field) => self.client_accesses(field),
             Stub::Supply(class) => self.client_makes(class),
             Stub::Unwritten(method) => self.client_implements(method),
+            Stub::Element(method) => self.annotation_element(method),
             Stub::Forward(method) => self.forward_to_handler(method),
             Stub::Mention { class, realm, by_name } => self.mention(class, realm, by_name),
             Stub::Expose(class) => self.expose(class),
@@ -65,6 +67,7 @@ impl Builder<'_, '_> {
                 let values = classes.declared_method(class, "values", &format!("()[L{};", classes.info(class).name))?;
                 self.call_fitting(values, Dispatch::Exact, CallKind::Reflective, None, |_| None)
             }
+            Stub::Annotations => self.all_annotations(),
             Stub::Write(class) => self.write_callbacks(class, target),
             Stub::Read(class) => self.read_callbacks(class, target),
             Stub::Revive(class) => self.revive(class, target),

@@ -147,6 +147,7 @@ operations! {
     Bundle "bundle" 1;
     EnumValues "enum-values" 1;
     EnumValuesLike "enum-values-like" 1;
+    Annotations "annotations" 0;
     Proxy "proxy" 2;
     Serialise "serialise" 2;
     Deserialise "deserialise" 1;

@@ -10,6 +10,7 @@ mod optional;
 mod pattern;
 mod query;
 mod sources;
+mod uses;
 mod values;
 
 pub use index::Index;
