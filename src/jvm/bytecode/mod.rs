@@ -7,6 +7,8 @@ mod blocks;
 mod decode;
 mod interpret;
 mod merges;
+#[cfg(test)]
+mod tests;
 
 use std::ops::Range;
 
@@ -109,7 +111,7 @@ pub struct Node<'a> {
     operands: Range<u32>,
 }
 
-/// The nodes of one method. Each comes after its operands, except that the merges come last.
+/// The nodes of one method. The merges come last, and in a loop a node may come before its operands.
 #[derive(Debug, Default)]
 pub struct Flow<'a> {
     pub nodes: Vec<Node<'a>>,

@@ -151,6 +151,8 @@ impl<'a> Drafts<'a> {
         let initialises_interfaces =
             any(|above| above.has_defaults && above.has_initialiser || above.initialises_interfaces);
         let is_incomplete = matches!(info.kind, Kind::Missing) || any(|above| above.is_incomplete);
+        let is_serialisable = any(|above| above.is_serialisable || above.name == "java/io/Serializable");
+        let is_externalisable = any(|above| above.is_externalisable || above.name == "java/io/Externalizable");
         let initialising_ancestor = facts.parent.and_then(|parent| {
             let above = &self.list[parent.index()].info;
             if above.has_initialiser { Some(parent) } else { above.initialising_ancestor }
@@ -159,6 +161,8 @@ impl<'a> Drafts<'a> {
         info.inherits_defaults = inherits_defaults;
         info.initialises_interfaces = initialises_interfaces;
         info.is_incomplete = is_incomplete;
+        info.is_serialisable = is_serialisable;
+        info.is_externalisable = is_externalisable;
         info.initialising_ancestor = initialising_ancestor;
     }
 

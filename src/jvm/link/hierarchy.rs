@@ -54,6 +54,8 @@ pub struct ClassInfo<'a> {
     pub flags: AccessFlags,
     /// Whether it or a supertype is missing, so that it may have members that nobody declares.
     pub is_incomplete: bool,
+    pub is_serialisable: bool,
+    pub is_externalisable: bool,
     pub(super) has_initialiser: bool,
     pub(super) has_defaults: bool,
     pub(super) inherits_defaults: bool,
@@ -76,6 +78,8 @@ impl<'a> ClassInfo<'a> {
             tier,
             flags: AccessFlags::empty(),
             is_incomplete: false,
+            is_serialisable: false,
+            is_externalisable: false,
             has_initialiser: false,
             has_defaults: false,
             inherits_defaults: false,

@@ -15,7 +15,7 @@ pub struct Core {
     pub class: Class,
     pub throwable: Class,
     pub enumeration: Class,
-    pub serializable: Class,
+
     pub reference_array: Class,
     pub primitive_array: Class,
     /// Boxes and buffers, whose instances hold no references worth following.
@@ -35,7 +35,7 @@ impl Core {
             class: find("java/lang/Class")?,
             throwable: find("java/lang/Throwable")?,
             enumeration: find("java/lang/Enum")?,
-            serializable: find("java/io/Serializable")?,
+
             reference_array: find(Self::ARRAYS[0])?,
             primitive_array: find(Self::ARRAYS[1])?,
             plain: boxes.chain(["java/lang/StringBuffer"]).map(find).collect::<Result<_>>()?,

@@ -61,7 +61,7 @@ impl<'a> Lowering<'_, '_, 'a> {
             }
         }
         if let Some(reviver) = classes.overloads(self.host, "$deserializeLambda$").next()
-            && classes.is_subtype(lambda, classes.core.serializable)
+            && classes.info(lambda).is_serialisable
         {
             self.builder.offer(Subject::Readers(Realm::of(classes, self.host)), Stub::Invoke(reviver));
         }

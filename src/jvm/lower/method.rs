@@ -135,8 +135,11 @@ impl<'a> Lowering<'_, '_, 'a> {
 
     /// Makes `value`, which is of the node's type, what the node produces.
     pub fn produce(&mut self, node: usize, value: Value) {
-        // Merges come last, so nothing has asked for this node's local yet.
-        self.locals[node] = self.locals[node].or(value);
+        match self.locals[node] {
+            // A use earlier in a loop has given the node a local already.
+            Some(local) => self.builder.assign(Some(local), value),
+            None => self.locals[node] = value,
+        }
     }
 
     fn lower_node(&mut self, node: usize) -> Decoded<()> {

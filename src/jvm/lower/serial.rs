@@ -49,11 +49,11 @@ impl Site<'_, '_, '_> {
 
 impl<'w, 'a> Builder<'w, 'a> {
     fn is_serialisable(&self, class: Class) -> bool {
-        self.classes.is_subtype(class, self.classes.core.serializable)
+        self.classes.info(class).is_serialisable
     }
 
     fn is_externalisable(&self, class: Class) -> bool {
-        self.classes.named("java/io/Externalizable").is_some_and(|it| self.classes.is_subtype(class, it))
+        self.classes.info(class).is_externalisable
     }
 
     fn callbacks(&self, class: Class, wanted: &'static Callbacks) -> impl Iterator<Item = Method> + use<'w, 'a> {
@@ -74,13 +74,9 @@ impl<'w, 'a> Builder<'w, 'a> {
     /// Notes that `object` is an instance of `class`, in case serialisation has anything to run for that class.
     pub(super) fn register_serialisable(&mut self, class: Class, object: Value) {
         let has_callbacks = self.callbacks(class, WRITING).chain(self.callbacks(class, READING)).next().is_some();
-        let adds_interfaces = !self.classes.facts[class.index()].interfaces.is_empty();
-        let may_construct = !self.classes.in_jdk(class) && (adds_interfaces || self.is_externalisable(class));
-        if !has_callbacks && !may_construct {
-            return;
-        }
+
         let is_relevant = match self.is_serialisable(class) {
-            true => has_callbacks || self.constructor_for_reading(class).is_some(),
+            true => has_callbacks || !self.classes.in_jdk(class) && self.constructor_for_reading(class).is_some(),
             // A serialisable subclass inherits `writeReplace` and `readResolve`.
             false => has_callbacks && self.classes.subtypes(class).into_iter().any(|it| self.is_serialisable(it)),
         };
