@@ -41,6 +41,7 @@ fn generate() -> Outcome {
 
     let mut algorithms = read_folder("rules")?;
     std::fs::write(out.join("tuned.rs"), tuned(&out, &algorithms)?)?;
+    std::fs::write(out.join("queries.rs"), queries(&out, &read_folder(&format!("rules/{}", language::QUERIES))?)?)?;
     algorithms.extend(read_folder(TEST_RULES)?);
     Ok(std::fs::write(out.join("reference.rs"), paired(&out, &algorithms)?)?)
 }
@@ -95,6 +96,17 @@ fn tuned(out: &Path, algorithms: &Algorithms) -> Outcome<String> {
     }
     let entries = entries.into_iter().sorted().map(|(_, entry)| entry).join(",\n");
     Ok(format!("{code}pub static ALGORITHMS: &[Algorithm] = &[\n{entries}\n];\n"))
+}
+
+/// A module for each query, and a constant with its name in capitals.
+fn queries(out: &Path, queries: &Algorithms) -> Outcome<String> {
+    let mut code = String::new();
+    for (file, rules) in queries {
+        let name = format!("query {file}");
+        code += &module(out, &module_name(&name), &tuning::compile(rules))?;
+        writeln!(code, "pub static {}: Algorithm = {};", file.to_uppercase(), entry(&name, rules))?;
+    }
+    Ok(code)
 }
 
 /// The unrewritten compilation of each rule file, listed with its tuned one.

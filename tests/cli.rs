@@ -1,40 +1,12 @@
 //! The command line, through the binary, on `.oo` programs.
 
+#[path = "support/binary.rs"]
+mod binary;
+
 use std::io::Write;
 use std::path::Path;
-use std::process::{Command, Stdio};
 
-struct Outcome {
-    status: i32,
-    out: String,
-    errors: String,
-}
-
-fn command(line: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_calligraph"));
-    command.args(line.split_whitespace()).current_dir(env!("CARGO_MANIFEST_DIR"));
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    command
-}
-
-fn run(line: &str, input: &str) -> Outcome {
-    let mut child = command(line).spawn().unwrap();
-    // A run that fails early does not read its input.
-    _ = child.stdin.take().unwrap().write_all(input.as_bytes());
-    let output = child.wait_with_output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    Outcome { status: output.status.code().unwrap(), out: text(output.stdout), errors: text(output.stderr) }
-}
-
-fn printed(line: &str, input: &str) -> String {
-    let Outcome { status, out, errors } = run(line, input);
-    assert_eq!((status, errors.as_str()), (0, ""), "{line}");
-    out
-}
-
-fn cells(table: &str) -> Vec<String> {
-    table.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ")).collect()
-}
+use binary::{Outcome, cells, command, printed, run};
 
 const TWO: &str = "=== one\nfunc main { }\n=== two\nclass A  method A.m { }  func main { var a: A  s: a.m() }\n";
 

@@ -1,17 +1,18 @@
 //! Where a graph comes from: a rule file, or running the program.
 
+use std::io::Write;
 use std::sync::Mutex;
 
 use calligraph::jvm::JvmProgram;
 use calligraph::oo::{self, OoProgram};
-use calligraph::program::Program;
-use calligraph::{Algorithm, CallGraph, Settings};
+use calligraph::program::{Method, Program};
+use calligraph::{Algorithm, CallGraph, Evidence, Settings, report};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::arguments::AnalysisArguments;
+use super::arguments::{AnalysisArguments, InputArguments};
 use super::progress::with_progress;
 use super::subject::Loaded;
-use super::{Failure, Outcome, say};
+use super::{Failure, Outcome, Output, say};
 
 #[derive(Clone, Copy)]
 pub enum Analysis {
@@ -32,6 +33,16 @@ impl Analysis {
         match self {
             Self::Rules(algorithm) => algorithm.name(),
             Self::Dynamic => "dyn",
+        }
+    }
+
+    /// The rule file, for a program that cannot be run.
+    fn rules(self) -> Outcome<&'static Algorithm> {
+        match self {
+            Self::Rules(algorithm) => Ok(algorithm),
+            Self::Dynamic => {
+                Err(Failure::Usage("dyn runs .oo programs only: calligraph never runs bytecode".to_owned()))
+            }
         }
     }
 
@@ -96,20 +107,56 @@ impl Analyser {
         if let Analysis::Rules(algorithm) = analysis {
             return algorithm.analyse_with(program, &self.settings);
         }
+        let (entered, calls) = self.observe(program);
+        calligraph::observed(program, entered, calls)
+    }
+
+    /// The methods that a run of the program enters, and the calls that it makes.
+    fn observe(&self, program: &OoProgram) -> (Vec<Method>, impl Iterator<Item = (Method, usize, Method)> + use<>) {
         let seen = oo::run(program, self.steps);
         if let (true, Ok(mut names)) = (seen.cut_short, self.cut_short.lock()) {
             names.push(program.name().to_owned());
         }
-        calligraph::observed(program, seen.entered, seen.edges.iter().map(|edge| (edge.caller, edge.call, edge.callee)))
+        (seen.entered, seen.edges.into_iter().map(|edge| (edge.caller, edge.call, edge.callee)))
     }
 
     pub fn jvm<'p>(&self, analysis: Analysis, program: &'p JvmProgram) -> Outcome<CallGraph<'p>> {
-        let Analysis::Rules(algorithm) = analysis else {
-            return Err(Failure::Usage("dyn runs .oo programs only: calligraph never runs bytecode".to_owned()));
-        };
+        let algorithm = analysis.rules()?;
         Ok(with_progress(algorithm.name(), self.settings.clone(), |settings| {
             algorithm.analyse_with(program, settings)
         })?)
+    }
+
+    /// The answer that `ask` gives, and the notes on the graph's gaps that are for [`Self::close`].
+    pub fn inquire<T>(
+        &self,
+        analysis: Analysis,
+        loaded: Loaded,
+        input: &InputArguments,
+        ask: impl FnOnce(&Evidence) -> calligraph::Result<T>,
+    ) -> Outcome<(T, Vec<u8>)> {
+        let ask = |evidence: &Evidence| Ok((ask(evidence)?, gap_notes(evidence.graph(), input)));
+        if let (Analysis::Dynamic, Loaded::Oo(program, _)) = (analysis, loaded) {
+            let (entered, calls) = self.observe(program);
+            return Ok(calligraph::inquire_observed(program, entered, calls, ask)?);
+        }
+        let algorithm = analysis.rules()?;
+        Ok(with_progress(algorithm.name(), self.settings.clone(), |settings| {
+            algorithm.inquire(loaded.program(), settings, ask)
+        })?)
+    }
+
+    /// Ends a command: says, after its result, what `graph` may miss.
+    pub fn conclude(self, graph: &CallGraph, input: &InputArguments, out: &mut Output) -> Outcome {
+        self.close(&gap_notes(graph, input), out)
+    }
+
+    /// The same, once the graph is gone.
+    pub fn close(self, gap_notes: &[u8], out: &mut Output) -> Outcome {
+        out.flush()?;
+        _ = std::io::stderr().write_all(gap_notes);
+        self.finish();
+        Ok(())
     }
 
     /// Says which dynamic graphs are incomplete.
@@ -123,4 +170,15 @@ impl Analyser {
             ));
         }
     }
+}
+
+fn gap_notes(graph: &CallGraph, input: &InputArguments) -> Vec<u8> {
+    let mut notes = Vec::new();
+    // Writing to memory does not fail.
+    if input.jvm.unknown {
+        _ = report::gap_list(graph, &mut notes);
+    } else if let Some(summary) = report::gap_summary(graph) {
+        _ = writeln!(notes, "note: the graph may miss calls: {summary} (--unknown lists them)");
+    }
+    notes
 }

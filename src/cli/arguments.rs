@@ -2,16 +2,22 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, Parser, Subcommand};
 
 use super::analysis::Analysis;
+use super::dead::DeadArguments;
+use super::devirt::DevirtArguments;
+use super::diff::DiffArguments;
+use super::display::Display;
 use super::generate::GenArguments;
+use super::neighbours::{CALLEES_EXAMPLES, CALLERS_EXAMPLES, NeighbourArguments, PathArguments};
 use super::why::WhyArguments;
 
 const EXAMPLES: &str = "\
 Examples:
   calligraph --algo rta inputs/running.oo
   calligraph --table --xta inputs/running.oo inputs/visitor.oo
+  calligraph --format dot inputs/running.oo | dot -Tsvg -o running.svg
   calligraph --algo xta --main jflex.Main /usr/share/java/jflex.jar
   calligraph --format methods --classpath 'lib/*' app.jar
   calligraph --main com.sun.tools.javac.Main --format methods";
@@ -35,6 +41,20 @@ pub struct Arguments {
 pub enum Command {
     /// Show how a method is reached, or what keeps it unreachable
     Why(WhyArguments),
+    /// List the methods, classes and branches that cannot run
+    Dead(DeadArguments),
+    /// List the virtual calls that have one target
+    Devirt(DevirtArguments),
+    /// List what calls a method
+    #[command(after_help = CALLERS_EXAMPLES)]
+    Callers(NeighbourArguments),
+    /// List what a method calls
+    #[command(after_help = CALLEES_EXAMPLES)]
+    Callees(NeighbourArguments),
+    /// Show a shortest chain of calls from one method to another
+    Path(PathArguments),
+    /// Compare two algorithms, or two versions of a program
+    Diff(DiffArguments),
     /// Write random well-typed .oo programs
     Gen(GenArguments),
     /// Execute .oo programs over their `choose` branches, and print the calls that they make
@@ -47,9 +67,8 @@ pub struct RunArguments {
     /// `.oo` files (`-` is standard input)
     #[arg(value_name = "INPUT", required = true)]
     pub inputs: Vec<PathBuf>,
-    /// What to print
-    #[arg(long, value_enum, default_value_t = Format::Text)]
-    pub format: Format,
+    #[command(flatten)]
+    pub display: Display,
     #[command(flatten)]
     pub bound: Bound,
 }
@@ -66,32 +85,20 @@ pub struct GraphArguments {
     #[command(flatten)]
     pub analysis: AnalysisArguments,
     /// Print the numbers of sites, edges and reachable bodies: of cha and rta, or of each --algo
-    #[arg(long, conflicts_with = "format")]
+    #[arg(long, conflicts_with_all = ["format", "include", "exclude"])]
     pub table: bool,
     /// Add xta to the table
     #[arg(long, requires = "table")]
     pub xta: bool,
-    /// What to print
-    #[arg(long, value_enum, default_value_t = Format::Text)]
-    pub format: Format,
-    /// Show the calls that dependencies and the JDK make, too
-    #[arg(long)]
-    pub all: bool,
+    #[command(flatten)]
+    pub display: Display,
     #[command(flatten)]
     pub input: InputArguments,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Format {
-    /// Each call site with its targets
-    Text,
-    /// Each reachable method on a line, sorted
-    Methods,
-}
-
 #[derive(Args)]
 pub struct AnalysisArguments {
-    /// The algorithm, listed below; with --table, several, separated by commas [default: rta]
+    /// The algorithm, which `calligraph --help` lists; with --table, several, separated by commas [default: rta]
     #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = Analysis::parser(), hide_possible_values = true)]
     pub algo: Vec<Analysis>,
     /// How many call sites or allocation sites a context remembers
@@ -104,7 +111,7 @@ pub struct AnalysisArguments {
     pub bound: Bound,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct InputArguments {
     /// `.oo` files (`-` is standard input), or the jars, class folders and class files of one application
     #[arg(value_name = "INPUT", required_unless_present = "main")]
@@ -113,7 +120,7 @@ pub struct InputArguments {
     pub jvm: JvmArguments,
 }
 
-#[derive(Args, Default, PartialEq)]
+#[derive(Args, Clone, Default, PartialEq)]
 #[command(next_help_heading = "JVM programs")]
 pub struct JvmArguments {
     /// The main class [default: the manifest's, or the only one]. With no INPUT, its JDK module is the application

@@ -2,19 +2,21 @@
 
 use std::io::{self, Write};
 
+use calligraph::graph::View;
 use calligraph::oo::{OoProgram, Source};
 use calligraph::program::Program;
-use calligraph::report::{self, Counts, Scope, TableRow};
+use calligraph::report::{self, Counts, Heading, TableRow};
 
 use super::analysis::{Analyser, Analysis};
-use super::arguments::{Format, GraphArguments, RunArguments};
+use super::arguments::{GraphArguments, RunArguments};
+use super::display::{Display, Format};
 use super::input::{Input, read_oo};
-use super::{Failure, Outcome, Output, say};
+use super::{Failure, Outcome, Output};
 
 pub fn print(arguments: &GraphArguments, out: &mut Output) -> Outcome {
     let (analyses, analyser) = (analyses(arguments)?, Analyser::new(&arguments.analysis));
     let names: Vec<&str> = analyses.iter().map(|analysis| analysis.name()).collect();
-    let scope = if arguments.all { Scope::All } else { Scope::Application };
+    let (display, selection) = (&arguments.display, arguments.display.selection()?);
     match arguments.input.read()? {
         Input::Oo(sources) if arguments.table => {
             let rows = for_each_program(&sources, |program| {
@@ -24,49 +26,54 @@ pub fn print(arguments: &GraphArguments, out: &mut Output) -> Outcome {
             })?;
             report::table(&names, &rows, out)?;
         }
-        Input::Oo(sources) => print_oo(&sources, &analyser, analyses[0], arguments.format, out)?,
+        Input::Oo(sources) => print_oo(&sources, &analyser, analyses[0], display, out)?,
         Input::Jvm(program) => {
             // Freeing a large program takes time that exiting does not.
             let program = &*Box::leak(program);
             let mut graph = analyser.jvm(analyses[0], program)?;
             if arguments.table {
-                let mut counts = vec![Counts::of(&graph, scope)];
+                let mut counts = vec![Counts::of(&graph, selection.scope)];
                 for &analysis in &analyses[1..] {
                     graph = analyser.jvm(analysis, program)?;
-                    counts.push(Counts::of(&graph, scope));
+                    counts.push(Counts::of(&graph, selection.scope));
                 }
                 report::table(&names, &[TableRow { name: program.name().to_owned(), counts }], out)?;
             } else {
-                match arguments.format {
-                    Format::Text => report::calls(&graph, scope, out)?,
-                    Format::Methods => report::methods(&graph, scope, out)?,
+                if display.format == Format::Csv {
+                    report::graph_csv_header(out)?;
                 }
+                write_graph(&View::new(&graph, &selection), analyses[0], display, out)?;
             }
-            out.flush()?;
-            if arguments.input.jvm.unknown {
-                report::gap_list(&graph, &mut io::BufWriter::new(io::stderr()))?;
-            } else if let Some(summary) = report::gap_summary(&graph) {
-                say(&format!("note: the graph may miss calls: {summary} (--unknown lists them)"));
-            }
+            return analyser.conclude(&graph, &arguments.input, out);
         }
     }
-    out.flush()?;
-    analyser.finish();
-    Ok(())
+    analyser.close(&[], out)
+}
+
+fn write_graph(view: &View, analysis: Analysis, display: &Display, out: &mut impl Write) -> io::Result<()> {
+    match display.format {
+        Format::Text => report::calls(view, out),
+        Format::Json => report::graph_json(
+            Heading { program: view.graph().program().name(), algorithm: analysis.name() },
+            view,
+            out,
+        ),
+        Format::Csv => report::graph_csv(view, out),
+        Format::Dot => report::graph_dot(view, display.cluster, out),
+        Format::Methods => report::methods(view, out),
+    }
 }
 
 pub fn print_dynamic(arguments: &RunArguments, out: &mut Output) -> Outcome {
     let analyser = Analyser::running(arguments.bound.steps);
-    print_oo(&read_oo(&arguments.inputs)?, &analyser, Analysis::Dynamic, arguments.format, out)?;
-    out.flush()?;
-    analyser.finish();
-    Ok(())
+    print_oo(&read_oo(&arguments.inputs)?, &analyser, Analysis::Dynamic, &arguments.display, out)?;
+    analyser.close(&[], out)
 }
 
 fn analyses(arguments: &GraphArguments) -> Outcome<Vec<Analysis>> {
     let mut chosen = arguments.analysis.algo.clone();
     if chosen.len() > 1 && !arguments.table {
-        return Err(Failure::Usage("--algo takes several names only with --table".to_owned()));
+        return Err(Failure::Usage("--algo takes several names only with --table, devirt and diff".to_owned()));
     }
     if chosen.is_empty() {
         let defaults: &[&str] = if arguments.table { &["cha", "rta"] } else { &["rta"] };
@@ -95,15 +102,26 @@ fn for_each_program<T: Send>(
 }
 
 /// Prints nothing unless every program has a graph.
-fn print_oo(sources: &[Source], analyser: &Analyser, analysis: Analysis, format: Format, out: &mut Output) -> Outcome {
+fn print_oo(
+    sources: &[Source],
+    analyser: &Analyser,
+    analysis: Analysis,
+    display: &Display,
+    out: &mut Output,
+) -> Outcome {
+    let (format, selection) = (display.format, display.selection()?);
     let texts = for_each_program(sources, |program| {
         let (graph, mut text) = (analyser.oo(analysis, program)?, Vec::with_capacity(1024));
+        let view = View::new(&graph, &selection);
         let written = match format {
-            Format::Text => report::lab(program, &graph, &mut text),
-            Format::Methods => report::methods(&graph, Scope::All, &mut text),
+            Format::Text => report::lab(program, &view, &mut text),
+            _ => write_graph(&view, analysis, display, &mut text),
         };
         Ok(written.map(|()| (program.name().to_owned(), text)))
     })?;
+    if format == Format::Csv {
+        report::graph_csv_header(out)?;
+    }
     let needs_headers = format == Format::Methods && texts.len() > 1;
     for entry in texts {
         let (name, text) = entry?;

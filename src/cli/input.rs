@@ -74,7 +74,7 @@ pub fn is_jvm(path: &Path) -> bool {
 }
 
 /// The lines of a file, without blank ones and `#` comments.
-fn read_names(path: &Path) -> calligraph::Result<Vec<String>> {
+pub fn read_names(path: &Path) -> calligraph::Result<Vec<String>> {
     let source = Source::read(path)?;
     Ok(source
         .text()

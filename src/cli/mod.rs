@@ -2,9 +2,14 @@
 
 mod analysis;
 mod arguments;
+mod dead;
+mod devirt;
+mod diff;
+mod display;
 mod generate;
 mod graph;
 mod input;
+mod neighbours;
 mod output;
 mod progress;
 mod subject;
@@ -13,6 +18,7 @@ mod why;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use calligraph::graph::Direction;
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
 
 use arguments::{Arguments, Command};
@@ -26,6 +32,15 @@ enum Failure {
     Output(#[from] io::Error),
     #[error("{0}")]
     Usage(String),
+    /// The result is whole, and fails a check that the user asked for.
+    #[error("{0}")]
+    Check(String),
+}
+
+impl Failure {
+    fn is_closed_pipe(&self) -> bool {
+        matches!(self, Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe)
+    }
 }
 
 type Outcome<T = ()> = Result<T, Failure>;
@@ -33,7 +48,7 @@ type Outcome<T = ()> = Result<T, Failure>;
 pub fn main() -> ExitCode {
     match run(&Arguments::command().get_matches()) {
         Ok(()) => ExitCode::SUCCESS,
-        Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(failure) if failure.is_closed_pipe() => ExitCode::SUCCESS,
         Err(Failure::Usage(message)) => {
             Arguments::command().error(clap::error::ErrorKind::ArgumentConflict, message).exit()
         }
@@ -54,6 +69,15 @@ fn run(matches: &ArgMatches) -> Outcome {
     match &arguments.command {
         None => graph::print(&arguments.graph, &mut out)?,
         Some(Command::Why(arguments)) => why::print(arguments, &mut out)?,
+        Some(Command::Dead(arguments)) => match dead::print(arguments, &mut out) {
+            Err(Failure::Check(found)) => return output::finish_failing(out, found),
+            outcome => outcome?,
+        },
+        Some(Command::Devirt(arguments)) => devirt::print(arguments, &mut out)?,
+        Some(Command::Callers(arguments)) => neighbours::print(arguments, Direction::Callers, &mut out)?,
+        Some(Command::Callees(arguments)) => neighbours::print(arguments, Direction::Callees, &mut out)?,
+        Some(Command::Path(arguments)) => neighbours::print_path(arguments, &mut out)?,
+        Some(Command::Diff(arguments)) => diff::print(arguments, &mut out)?,
         Some(Command::Gen(arguments)) => generate::print(arguments, &mut out)?,
         Some(Command::Run(arguments)) => graph::print_dynamic(arguments, &mut out)?,
     }

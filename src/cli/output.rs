@@ -77,6 +77,11 @@ pub fn finish(mut out: Output) -> io::Result<()> {
     }
 }
 
+/// Puts in place a result that fails a check. A reader that stops early does not make that a pass.
+pub fn finish_failing(out: Output, found: String) -> Outcome {
+    Err(finish(out).err().map(Failure::from).filter(|it| !it.is_closed_pipe()).unwrap_or(Failure::Check(found)))
+}
+
 fn naming(path: &Path, cause: &io::Error) -> io::Error {
     io::Error::other(format!("{}: {}", path.display(), cause.kind()))
 }

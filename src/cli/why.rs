@@ -1,21 +1,26 @@
 //! `why`: what makes a method reachable, or what it lacks.
 
-use std::io::Write;
-
+use calligraph::program::find_methods;
+use calligraph::query;
 use clap::Args;
 
 use super::analysis::Analyser;
+use super::display::Display;
 use super::subject::Subject;
 use super::{Outcome, Output};
 
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
-  calligraph why Square.area inputs/running.oo")]
+  calligraph why Square.area inputs/running.oo
+  calligraph why --algo 0cfa Square.area inputs/running.oo
+  calligraph why Attr.visitLambda --main com.sun.tools.javac.Main")]
 pub struct WhyArguments {
     /// A method, such as Square.area or java.util.HashMap.resize
     #[arg(value_name = "METHOD")]
     pub question: String,
+    #[command(flatten)]
+    pub display: Display,
     #[command(flatten)]
     pub subject: Subject,
 }
@@ -32,10 +37,10 @@ pub fn print(arguments: &WhyArguments, out: &mut Output) -> Outcome {
     if arguments.is_fact() {
         return Err(super::Failure::Usage(format!("{} is not a method", arguments.question)));
     }
-    let (subject, analyser) = (&arguments.subject, Analyser::new(&arguments.subject.analysis));
-    let graph = analyser.graph(subject.analysis()?, subject.load()?)?;
-    let is_reachable = graph.nodes().any(|node| node.name() == arguments.question);
-    writeln!(out, "{} is {}", arguments.question, if is_reachable { "reachable" } else { "unreachable" })?;
-    analyser.finish();
-    Ok(())
+    let WhyArguments { question, display, subject } = arguments;
+    let (analysis, selection, loaded) = (subject.analysis()?, display.selection()?, subject.load()?);
+    let (methods, analyser) = (find_methods(loaded.program(), question)?, Analyser::new(&subject.analysis));
+    let (why, gaps) = analyser.inquire(analysis, loaded, &subject.input, |it| query::why(it, &methods, &selection))?;
+    display.print(loaded.program(), analysis.name(), &why, out)?;
+    analyser.close(&gaps, out)
 }

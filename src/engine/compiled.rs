@@ -7,3 +7,10 @@ pub(super) use super::run::{Run, Shared, Solution};
 pub(super) use super::store::{Answers, Filter, Image, Index, OnDemand, Set, SetTable, Split, Table, close};
 
 include!(concat!(env!("OUT_DIR"), "/tuned.rs"));
+
+/// What it makes of `rules/queries/`.
+pub(super) mod queries {
+    use super::*;
+
+    include!(concat!(env!("OUT_DIR"), "/queries.rs"));
+}

@@ -1,51 +1,77 @@
 //! Turns the rules' result into a [`CallGraph`], without the methods that a front end made up.
 
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::facts::Facts;
 use super::lowered::Lowered;
 use super::store::{Set, Sets};
 use crate::Result;
-use crate::graph::{CallGraph, Parts, SiteParts};
+use crate::graph::{CallGraph, NO_NODE, Parts, SiteParts};
 use crate::program::{Method, Program, Role};
 
-const NO_NODE: u32 = u32::MAX;
+/// What each site calls, hidden methods too.
+pub struct Callees(Vec<Set>);
+
+impl Callees {
+    pub fn of(&self, site: usize) -> Set {
+        self.0.get(site).copied().unwrap_or(Set::EMPTY)
+    }
+}
+
+impl FromIterator<(usize, Set)> for Callees {
+    fn from_iter<I: IntoIterator<Item = (usize, Set)>>(edges: I) -> Self {
+        let mut by_site = Vec::new();
+        for (site, callees) in edges {
+            by_site.resize(by_site.len().max(site + 1), Set::EMPTY);
+            by_site[site] = callees;
+        }
+        Self(by_site)
+    }
+}
+
+/// Groups calls that were seen to happen by their sites.
+pub fn observed_edges(
+    facts: &Facts,
+    sets: &Sets,
+    calls: impl Iterator<Item = (Method, usize, Method)>,
+) -> impl Iterator<Item = (usize, Set)> {
+    let by_site =
+        calls.map(|(caller, index, callee)| (facts.range(caller.0, |span| span.sites).start + index, callee.0));
+    by_site.into_group_map().into_iter().map(|(site, callees)| (site, sets.collect(callees.into_iter())))
+}
 
 pub fn graph<'p>(
     program: &'p dyn Program,
     facts: &Facts,
     sets: &Sets,
-    reachable: Vec<Method>,
-    edges: impl Iterator<Item = (usize, Set)>,
+    reachable: &[Method],
+    callees: &Callees,
 ) -> Result<CallGraph<'p>> {
     reachable.iter().for_each(|method| _ = facts.load(method.0));
     if let Some(error) = facts.failure.get() {
         return Err(error.clone());
     }
     let lowered = facts.lowered();
-    let mut callees = vec![Set::EMPTY; lowered.sites.len()];
-    edges.for_each(|(site, set)| callees[site] = set);
-
-    let mut methods = reachable.clone();
+    let mut methods = reachable.to_vec();
     methods.retain(|&method| program.role(method) != Role::Hidden);
     program.sort_methods(&mut methods);
     let mut node_of = vec![NO_NODE; reachable.iter().map(|method| method.index() + 1).max().unwrap_or(0)];
     (0..).zip(&methods).for_each(|(node, method)| node_of[method.index()] = node);
 
     let mut parts = Parts { first_site: Vec::with_capacity(methods.len() + 1), ..Parts::default() };
-    let mut lists =
-        Lists { program, lowered: &lowered, sets, callees: &callees, node_of: &node_of, known: FxHashMap::default() };
+    let mut lists = Lists { program, lowered: &lowered, sets, callees, node_of: &node_of, known: FxHashMap::default() };
     parts.entries = lists.of(sets.collect(program.entries().iter().map(|entry| entry.0)), &mut parts.targets);
     parts.sites.reserve(lowered.sites.len());
     for method in &methods {
         parts.first_site.push(parts.sites.len() as u32);
         for site in facts.range(method.0, |span| span.sites) {
-            let (row, targets) = (&lowered.sites[site], lists.of(callees[site], &mut parts.targets));
+            let (row, targets) = (&lowered.sites[site], lists.of(callees.of(site), &mut parts.targets));
             parts.sites.push(SiteParts { target: row.target, kind: row.kind, origin: row.origin, targets });
         }
     }
     parts.first_site.push(parts.sites.len() as u32);
-    for method in reachable {
+    for &method in reachable {
         parts
             .gaps
             .extend(lowered.gaps[facts.range(method.0, |span| span.gaps)].iter().map(|gap| (method, gap.clone())));
@@ -58,7 +84,7 @@ struct Lists<'a> {
     program: &'a dyn Program,
     lowered: &'a Lowered,
     sets: &'a Sets,
-    callees: &'a [Set],
+    callees: &'a Callees,
     node_of: &'a [u32],
     known: FxHashMap<Set, std::ops::Range<u32>>,
 }
@@ -92,7 +118,9 @@ impl Lists<'_> {
                 } else if self.program.role(Method(method)) == Role::Hidden {
                     let sites =
                         self.lowered.number_of(method).map(|number| self.lowered.range(number, |span| span.sites));
-                    open.extend(self.callees[sites.unwrap_or_default()].iter().filter(|&&set| seen.insert(set)));
+                    open.extend(
+                        sites.unwrap_or_default().map(|site| self.callees.of(site)).filter(|&set| seen.insert(set)),
+                    );
                 }
             }
             next = open.pop();

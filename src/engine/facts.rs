@@ -9,6 +9,7 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::guide::Guide;
+use super::inquiry::Inquiry;
 use super::lowered::{Lowered, Span};
 use super::terms::BLANK;
 use crate::Error;
@@ -21,6 +22,7 @@ pub struct Facts<'p> {
     buffer: RefCell<Body>,
     everything: OnceCell<Everything>,
     pub guide: RefCell<Guide>,
+    pub inquiry: Inquiry,
     /// Why a body could not be lowered. The analysis goes on without it, and its result is dropped.
     pub failure: OnceCell<Error>,
 }
@@ -50,6 +52,7 @@ impl<'p> Facts<'p> {
             buffer: RefCell::default(),
             everything: OnceCell::new(),
             guide: RefCell::default(),
+            inquiry: Inquiry::default(),
             failure: OnceCell::new(),
         }
     }

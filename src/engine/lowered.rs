@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::store::KeyMap;
-use crate::program::{Body, CallKind, Class, Gap, Local, Method, Origin, Place, Statement, Target};
+use crate::program::{Body, CallKind, Class, Gap, Local, Method, Origin, Place, Statement, Target, TypeTest};
 
 #[derive(Default)]
 pub struct Lowered {
@@ -20,6 +20,8 @@ pub struct Lowered {
     pub formals: Vec<[u32; 2]>,
     pub actuals: Vec<[u32; 2]>,
     pub gaps: Vec<Gap>,
+    /// Each with its subject.
+    pub tests: Vec<(MaybeVar, TypeTest)>,
     by_method: KeyMap<1>,
     globals: KeyMap<1>,
     pooled: KeyMap<1>,
@@ -43,6 +45,7 @@ pub struct Span {
     pub offers: u32,
     pub formals: u32,
     pub gaps: u32,
+    pub tests: u32,
 }
 
 pub struct VarRow {
@@ -115,6 +118,7 @@ impl Lowered {
             });
         }
         self.gaps.append(&mut body.gaps);
+        self.tests.extend(body.tests.iter().map(|&test| (maybe(test.subject), test)));
         let end = Span {
             sites: self.sites.len() as u32,
             news: self.news.len() as u32,
@@ -125,6 +129,7 @@ impl Lowered {
             offers: self.offers.len() as u32,
             formals: self.formals.len() as u32,
             gaps: self.gaps.len() as u32,
+            tests: self.tests.len() as u32,
         };
         self.bodies.push(BodyRow { this: maybe(body.this), result: maybe(body.result), end });
         self.by_method.get_or_insert_with([method.0], || self.bodies.len() as u32 - 1) as usize

@@ -1,10 +1,12 @@
 //! Runs the compiled rules on a program. Nothing here knows a front end or an algorithm.
 
 mod compiled;
+pub(crate) mod evidence;
 mod extract;
 #[allow(dead_code, reason = "it serves any rule file, not only those in `rules/` today")]
 mod facts;
 mod guide;
+mod inquiry;
 mod lowered;
 mod memory;
 mod run;
@@ -83,7 +85,13 @@ impl Algorithm {
         self.consult_guide(&facts, settings)?;
         let run = Run::new(&facts, settings);
         let solution = self.solve_whole(&run)?;
-        extract::graph(program, &facts, &run.sets, solution.reachable().collect(), solution.edges())
+        extract::graph(
+            program,
+            &facts,
+            &run.sets,
+            &solution.reachable().collect::<Vec<_>>(),
+            &solution.edges().collect(),
+        )
     }
 
     /// Runs the pre-analysis, if there is one, and leaves its advice with the facts.
@@ -116,11 +124,6 @@ pub fn observed<'p>(
     entered: Vec<Method>,
     calls: impl Iterator<Item = (Method, usize, Method)>,
 ) -> Result<CallGraph<'p>> {
-    use itertools::Itertools;
-
     let (facts, sets) = (Facts::new(program), store::Sets::default());
-    let by_site =
-        calls.map(|(caller, index, callee)| (facts.range(caller.0, |span| span.sites).start + index, callee.0));
-    let edges = by_site.into_group_map().into_iter().map(|(site, callees)| (site, sets.collect(callees.into_iter())));
-    extract::graph(program, &facts, &sets, entered, edges)
+    extract::graph(program, &facts, &sets, &entered, &extract::observed_edges(&facts, &sets, calls).collect())
 }

@@ -163,6 +163,11 @@ impl Run<'_> {
         self.terms.borrow().values[value as usize].class
     }
 
+    /// The allocation site of a value that has one.
+    pub fn object_of(&self, value: u32) -> Option<u32> {
+        self.terms.borrow().values[value as usize].object
+    }
+
     #[inline]
     pub fn birth_of(&self, value: u32) -> u32 {
         self.terms.borrow().values[value as usize].birth

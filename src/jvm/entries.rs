@@ -1,16 +1,12 @@
 //! Finds where a program starts: `main`, the methods that the user names, or a library's API.
 
-use globset::{GlobBuilder, GlobSetBuilder};
-
 use super::Options;
-use super::classfile::{AccessFlags, package_of};
+use super::classfile::AccessFlags;
 use super::classpath::{ClassPath, Tier};
 use super::link::{Hierarchy, Kind};
-use crate::program::{Class, Field, Method};
+use crate::program::names::{listed, nearest};
+use crate::program::{Class, Field, Globs, Method};
 use crate::{Error, Result};
-
-/// How many candidates a message lists.
-const SHOWN: usize = 10;
 
 /// The methods that are called from outside.
 #[derive(Default)]
@@ -129,7 +125,7 @@ fn only_main(classes: &Hierarchy, path: &ClassPath) -> Result<(Class, Method)> {
 
 /// The methods outside the JDK that the patterns match, and those inside that they name by class.
 fn matching(classes: &Hierarchy, patterns: &[String]) -> Result<Vec<Method>> {
-    let (globs, exact): (Vec<_>, Vec<_>) = patterns.iter().partition(|pattern| pattern.contains(['*', '?', '{']));
+    let (globs, exact): (Vec<_>, Vec<_>) = patterns.iter().partition(|pattern| Globs::is_glob(pattern));
     let mut found = Vec::new();
     for name in exact {
         let before = found.len();
@@ -141,24 +137,11 @@ fn matching(classes: &Hierarchy, patterns: &[String]) -> Result<Vec<Method>> {
     if globs.is_empty() {
         return Ok(found);
     }
-    let invalid = |cause| Error::Setup(format!("invalid pattern: {cause}"));
-    let mut set = GlobSetBuilder::new();
-    for glob in &globs {
-        // Brackets mean arrays here, and a package's slashes are no more than dots.
-        let spelled = glob.replace('/', ".").replace('[', "\\[");
-        set.add(GlobBuilder::new(&spelled).backslash_escape(true).build().map_err(invalid)?);
-    }
-    let set = set.build().map_err(invalid)?;
-    let mut used = vec![false; globs.len()];
-    for class in classes.all_defined().filter(|&class| !classes.in_jdk(class)) {
-        let of_class = set.matches(dotted(classes, class));
-        for method in classes.methods(class) {
-            let name = classes.method_name(method).replace('/', ".");
-            let short = &name[..name.len() - classes.method(method).descriptor.len() - 1];
-            let matches = [set.matches(&name), set.matches(short), of_class.clone()].concat();
-            found.extend((!matches.is_empty()).then_some(method));
-            matches.into_iter().for_each(|glob| used[glob] = true);
-        }
+    let (set, mut used) = (Globs::new(&globs)?, vec![false; globs.len()]);
+    for method in classes.all_defined().filter(|&class| !classes.in_jdk(class)).flat_map(|it| classes.methods(it)) {
+        let matches = set.for_method(&classes.method_name(method));
+        found.extend((!matches.is_empty()).then_some(method));
+        matches.into_iter().for_each(|glob| used[glob] = true);
     }
     used.iter().position(|used| !used).map_or(Ok(found), |unused| Err(no_match(classes, globs[unused])))
 }
@@ -188,34 +171,4 @@ fn no_match(classes: &Hierarchy, pattern: &str) -> Error {
 
 fn dotted(classes: &Hierarchy, class: Class) -> String {
     classes.info(class).name.replace('/', ".")
-}
-
-/// The names that are a slip away from `wanted`, or that lack only its package.
-fn nearest(wanted: &str, names: impl Iterator<Item = String>) -> Vec<String> {
-    let wanted = wanted.replace('/', ".").to_lowercase();
-    let last_part = |name: &str| name[package_of(&name.replace('.', "/")).len()..].trim_start_matches('.').to_owned();
-    let wanted_end = format!(".{wanted}");
-    let (mut near, mut namesakes) = (Vec::new(), Vec::new());
-    for name in names {
-        let lower = name.to_lowercase();
-        if lower.ends_with(&wanted_end)
-            || lower.len().abs_diff(wanted.len()) <= 2 && strsim::osa_distance(&lower, &wanted) <= 2
-        {
-            near.push(name);
-        } else if last_part(&lower) == last_part(&wanted) {
-            namesakes.push(name);
-        }
-    }
-    if near.is_empty() { namesakes } else { near }
-}
-
-fn listed(introduction: &str, mut names: Vec<String>) -> String {
-    names.sort_unstable();
-    names.dedup();
-    if names.len() > SHOWN {
-        let more = names.len() - SHOWN;
-        names.truncate(SHOWN);
-        names.push(format!("and {more} more"));
-    }
-    if names.is_empty() { String::new() } else { format!("{introduction}\n  {}", names.join("\n  ")) }
 }

@@ -75,6 +75,23 @@ pub enum Stub {
     Gate(Topic, Method),
     /// Calls the topic. Offered in turn, it makes one topic part of another.
     Relay(Topic),
+    /// Does all that an unresolved site might. Nothing calls it.
+    Suspect(Suspicion),
+}
+
+/// What an unresolved site might do to any class of the program.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Suspicion {
+    Initialises,
+    /// Runs the constructors, with this many parameters, of the classes below the type.
+    Constructs(Class, Option<usize>),
+    Allocates,
+    Revives,
+    Proxies,
+    Provides,
+    Uses(Query),
+    /// A missing supertype of the class may declare, and call, any of its methods.
+    CallsBack(Class),
 }
 
 /// What a [`Topic`] is about.

@@ -7,6 +7,7 @@
 mod bytecode;
 mod classfile;
 pub mod classpath;
+mod declarations;
 mod entries;
 mod link;
 mod lower;
@@ -29,7 +30,7 @@ use reflect::Index;
 use world::World;
 
 use crate::Result;
-use crate::program::{Body, Class, ClassFacts, Method, Program, Role, Selector};
+use crate::program::{Body, Class, ClassDeclaration, ClassFacts, Method, MethodDeclaration, Program, Role, Selector};
 
 /// Which JVM program to analyse, and from where.
 #[derive(Debug, Clone, Default)]
@@ -152,5 +153,33 @@ impl Program for JvmProgram {
             let signature = world.signature(selector);
             format!("{}:{}", signature.name, signature.descriptor)
         })
+    }
+
+    fn methods_of(&self, class: Class) -> Vec<Method> {
+        self.with_world(|world| world.methods_of(class))
+    }
+
+    fn owner(&self, method: Method) -> Option<Class> {
+        self.with_world(|world| world.owner(method))
+    }
+
+    fn class_role(&self, class: Class) -> Role {
+        self.with_world(|world| world.class_role(class))
+    }
+
+    fn method_declaration(&self, method: Method) -> MethodDeclaration {
+        self.with_world(|world| world.method_declaration(method))
+    }
+
+    fn class_declaration(&self, class: Class) -> ClassDeclaration {
+        self.with_world(|world| world.class_declaration(class))
+    }
+
+    fn safe_calls(&self, method: Method) -> Vec<u32> {
+        self.with_world(|world| world.safe_calls(method))
+    }
+
+    fn service_files(&self, class: Class) -> Vec<String> {
+        self.with_world(|world| world.service_files(class))
     }
 }

@@ -55,6 +55,7 @@ impl World<'_> {
             Stub::Search(query) => format!("<search {query}>"),
             Stub::Match(class, query) => on_class(&format!("match {query} in"), class),
             Stub::Gate(topic, method) => on_method(&format!("offer to {}", self.topic_name(*topic)), method),
+            Stub::Suspect(_) => "<anything that an unresolved site might do>".into(),
             Stub::Relay(topic) => format!("<relay {}>", self.topic_name(*topic)),
         }
     }

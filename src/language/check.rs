@@ -15,13 +15,14 @@ const RESERVED: [&str; 5] = ["Crepe", "CrepeHasher", "Some", "None", "Default"];
 
 type Checked<T = ()> = Result<T, Mistake>;
 
-pub fn check(rules: &RuleSet) -> Vec<Mistake> {
+/// An algorithm must derive a graph; a query need not.
+pub fn check(rules: &RuleSet, is_algorithm: bool) -> Vec<Mistake> {
     let strata = Strata::of(rules);
     let mut taken: HashSet<String> = RESERVED.iter().map(|name| name.to_lowercase()).collect();
     taken.extend(rules.types.iter().map(|name| name.text.to_lowercase()));
     let declarations = rules.relations.iter().map(|relation| declaration(rules, relation, &mut taken));
     let bodies = rules.rules.iter().map(|rule| Scope { rules, bound: HashMap::new() }.rule(rule, &strata));
-    let graph = GRAPH.iter().map(|&(name, columns)| graph_relation(rules, name, columns));
+    let graph = GRAPH.iter().filter(|_| is_algorithm).map(|&(name, columns)| graph_relation(rules, name, columns));
     declarations.chain(bodies).chain(graph).chain([schema_only(rules)]).filter_map(Result::err).collect()
 }
 

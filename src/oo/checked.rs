@@ -1,10 +1,14 @@
 //! A checked program: the syntax tree with every name resolved.
 
+use super::declarations::Layout;
 use super::syntax::symbol::Symbol;
 use super::syntax::tree::Span;
 use super::types::{Hierarchy, Members};
 use crate::Result;
-use crate::program::{Body, Class, ClassFacts, Field, Local, Method, Origin, Place, Program, Role, Selector, Target};
+use crate::program::{
+    Body, Class, ClassDeclaration, ClassFacts, Field, Local, Method, MethodDeclaration, Origin, Place, Program, Role,
+    Selector, Target,
+};
 
 /// One well-typed `.oo` program, which borrows its names from the [`Source`](super::Source).
 ///
@@ -14,6 +18,7 @@ pub struct OoProgram<'s> {
     pub(super) name: &'s str,
     pub(super) spellings: Vec<&'s str>,
     pub(super) main: Option<Method>,
+    pub(super) layout: Layout<'s>,
 
     /// The declared types, then `Any` and `Fn` if needed, then the classes of function values.
     pub(super) classes: Vec<ClassFacts>,
@@ -117,6 +122,7 @@ pub(super) struct Capture {
 pub(super) type Operand = Option<Place>;
 
 /// A statement. `end` is the index after its own block, and `after` is the `end` of its `Choose` or `Case`.
+/// `case` is the index of the first arm.
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Op {
     Skip,
@@ -131,7 +137,7 @@ pub(super) enum Op {
     Choose { end: u32 },
     Branch { end: u32, after: u32 },
     Case { subject: Operand, end: u32 },
-    Arm { to: Local, subject: Operand, end: u32, after: u32 },
+    Arm { to: Local, subject: Operand, end: u32, after: u32, case: u32, origin: Origin },
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -275,5 +281,33 @@ impl Program for OoProgram<'_> {
 
     fn sort_methods(&self, methods: &mut [Method]) {
         methods.sort_unstable();
+    }
+
+    fn methods_of(&self, class: Class) -> Vec<Method> {
+        if let ClassKind::Function { method, .. } = self.class_kinds[class.index()] { vec![method] } else { Vec::new() }
+    }
+
+    fn owner(&self, method: Method) -> Option<Class> {
+        self.owner_of(method)
+    }
+
+    fn class_role(&self, class: Class) -> Role {
+        if class.index() < self.layout.types.len() { Role::Application } else { Role::Hidden }
+    }
+
+    fn method_declaration(&self, method: Method) -> MethodDeclaration {
+        self.declare_method(method)
+    }
+
+    fn class_declaration(&self, class: Class) -> ClassDeclaration {
+        self.declare_class(class)
+    }
+
+    fn label(&self, _: Method, origin: Origin) -> Option<&str> {
+        self.label_at(origin)
+    }
+
+    fn safe_calls(&self, method: Method) -> Vec<u32> {
+        super::nulls::safe_calls(self, method)
     }
 }

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::checked::{BodyKind, CallSite, OoProgram, Op, Operand, Stub};
-use crate::program::{Body, Call, CallKind, Class, Local, Method, Origin, Place, Statement, Target};
+use crate::program::{Body, Call, CallKind, Class, Local, Method, Origin, Place, Statement, Target, TypeTest};
 
 pub fn lower(program: &OoProgram<'_>, method: Method, body: &mut Body) {
     let mut lowering = Lowering { program, body };
@@ -87,9 +87,10 @@ impl Lowering<'_, '_> {
                 let from = self.read(from);
                 self.cast(to, from, class);
             }
-            Op::Arm { to, subject: Some(subject), .. } => {
-                let from = self.read(subject);
-                self.emit(Statement::Cast { to, from });
+            Op::Arm { to, subject, case, origin, .. } => {
+                let (subject, class) = (subject.map(|subject| self.read(subject)), self.declared(Place::Local(to)));
+                self.body.statements.extend(subject.map(|from| Statement::Cast { to, from }));
+                self.body.tests.push(TypeTest { subject, class, case: Some(case), origin });
             }
             Op::Load { to, base, field } => {
                 let (base, to) = (self.read(base), self.write(to));
@@ -110,7 +111,6 @@ impl Lowering<'_, '_> {
             // Neither null nor control flow moves a reference.
             Op::Copy { from: None, .. }
             | Op::Cast { from: None, .. }
-            | Op::Arm { subject: None, .. }
             | Op::Store { from: None, .. }
             | Op::Return { value: None }
             | Op::Skip

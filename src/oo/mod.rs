@@ -18,9 +18,11 @@
 
 mod check;
 mod checked;
+mod declarations;
 mod diagnostic;
 pub mod generate;
 mod lower;
+mod nulls;
 mod run;
 mod source;
 mod syntax;

@@ -92,8 +92,12 @@ impl Source {
             return Err(Error::file(&self.name, too_large()));
         }
         let sections = self.sections();
-        let process = |section: &Section<'s>| section.compile().map(&map);
-        let outcomes: Vec<_> = match sections.as_slice() {
+        let process = |section: &Section<'s>| {
+            let mut program = section.compile()?;
+            program.layout.file = &self.name;
+            Ok(map(program))
+        };
+        let outcomes: Vec<Result<_, Diagnostics>> = match sections.as_slice() {
             [only] => vec![process(only)],
             _ => sections.par_iter().map(process).collect(),
         };

@@ -22,6 +22,8 @@ pub struct Body {
     pub arguments: Vec<Option<Local>>,
     /// What the front end could not model here.
     pub gaps: Vec<Gap>,
+    /// The `case` arms and `instanceof` tests, in source order. They move nothing.
+    pub tests: Vec<TypeTest>,
 }
 
 impl Body {
@@ -53,6 +55,7 @@ impl Body {
         self.calls.clear();
         self.arguments.clear();
         self.gaps.clear();
+        self.tests.clear();
     }
 }
 
@@ -142,6 +145,19 @@ pub enum CallKind {
     Reflective,
 }
 
+/// A branch that runs only if a value is an instance of a class.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct TypeTest {
+    /// The value; `None` if it is always null.
+    pub subject: Option<Local>,
+    /// The class.
+    pub class: Class,
+    /// Equal for the arms of one `case`, of which only the first that fits runs; `None` for an `instanceof`.
+    pub case: Option<u32>,
+    /// Where the test stands.
+    pub origin: Origin,
+}
+
 /// Something that the graph may miss.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Gap {
@@ -151,6 +167,8 @@ pub struct Gap {
     pub subject: String,
     /// Where the body needs it.
     pub origin: Origin,
+    /// A hidden method that does all that the unknown might do. No analysis calls it.
+    pub might_call: Option<Method>,
 }
 
 /// What sort of thing is unknown.

@@ -5,10 +5,14 @@
 //! order, unless [`Program::sort_methods`] says so.
 
 mod body;
+mod declaration;
 mod ids;
+pub(crate) mod names;
 
-pub use body::{Body, Call, CallKind, Gap, GapKind, Origin, Place, Statement, Target};
+pub use body::{Body, Call, CallKind, Gap, GapKind, Origin, Place, Statement, Target, TypeTest};
+pub use declaration::{ClassDeclaration, Form, MethodDeclaration};
 pub use ids::{Class, Field, Global, Local, Method, Selector, Topic};
+pub use names::{Globs, find_methods};
 
 use crate::Result;
 
@@ -74,5 +78,45 @@ pub trait Program: Sync {
     /// Puts methods in the order in which reports list them.
     fn sort_methods(&self, methods: &mut [Method]) {
         methods.sort_by_cached_key(|&method| self.method_name(method));
+    }
+
+    /// The methods of a class, of any role. Those of the application's own classes may be left to [`Self::methods`].
+    fn methods_of(&self, _class: Class) -> Vec<Method> {
+        Vec::new()
+    }
+
+    /// The class that declares the method or, for a hidden one, a class that it uses.
+    fn owner(&self, _method: Method) -> Option<Class> {
+        None
+    }
+
+    /// Whose class it is. One that no programmer wrote is [`Role::Hidden`].
+    fn class_role(&self, _class: Class) -> Role {
+        Role::Application
+    }
+
+    /// Where the method is declared, and in what form.
+    fn method_declaration(&self, _method: Method) -> MethodDeclaration {
+        MethodDeclaration::default()
+    }
+
+    /// Where the class is declared.
+    fn class_declaration(&self, _class: Class) -> ClassDeclaration {
+        ClassDeclaration::default()
+    }
+
+    /// The name that the input gives to the call at `origin` of `method`.
+    fn label(&self, _method: Method, _origin: Origin) -> Option<&str> {
+        None
+    }
+
+    /// The offsets of the calls in `method` whose receiver is certainly not null.
+    fn safe_calls(&self, _method: Method) -> Vec<u32> {
+        Vec::new()
+    }
+
+    /// The files that list `class` as the provider of a service.
+    fn service_files(&self, _class: Class) -> Vec<String> {
+        Vec::new()
     }
 }

@@ -3,19 +3,23 @@
 use std::io::{self, Write};
 
 use super::{Names, printable};
-use crate::graph::{CallGraph, Node};
+use crate::graph::{Node, View};
 use crate::oo::OoProgram;
 use crate::program::Program;
 
-/// Writes `graph`, which is of `program`, in the lab's format.
-pub fn lab(program: &OoProgram, graph: &CallGraph, out: &mut impl Write) -> io::Result<()> {
-    let names = Names::new(graph);
+/// Writes a view of the graph of `program` in the lab's format.
+pub fn lab(program: &OoProgram, view: &View, out: &mut impl Write) -> io::Result<()> {
+    let (graph, names) = (view.graph(), Names::new(view.graph()));
     writeln!(out, "=== {}", printable(program.name()))?;
     for site in program.sites() {
-        let targets = graph.node(site.method).into_iter().flat_map(|caller| caller.site(site.call).targets());
+        let caller = graph.node(site.method);
+        if caller.is_some_and(|caller| !view.shows(caller)) {
+            continue;
+        }
+        let targets = caller.into_iter().flat_map(|caller| view.targets(caller.site(site.call)));
         line(site.label, targets, &names, out)?;
     }
-    line("reachable", graph.nodes(), &names, out)
+    line("reachable", view.nodes(), &names, out)
 }
 
 fn line<'g>(label: &str, nodes: impl Iterator<Item = Node<'g>>, names: &Names, out: &mut impl Write) -> io::Result<()> {

@@ -3,53 +3,23 @@
 use std::io::{self, Write};
 
 use super::{Names, printable};
-use crate::graph::{CallGraph, CallSite, Node};
+use crate::graph::{CallGraph, CallSite, View};
 use crate::program::{CallKind, Target};
 
-/// How much of a graph a report shows.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Scope {
-    /// The input's methods, and what they call.
-    Application,
-    /// Dependencies and the JDK too.
-    All,
-}
-
-impl Scope {
-    /// The methods whose calls are shown.
-    pub fn callers<'g>(self, graph: &'g CallGraph) -> impl Iterator<Item = Node<'g>> {
-        graph.nodes().filter(move |node| self == Self::All || node.is_application())
-    }
-
-    /// The callers and what they call, in the graph's order.
-    pub fn nodes<'g>(self, graph: &'g CallGraph) -> impl Iterator<Item = Node<'g>> {
-        let mut shown = vec![self == Self::All; graph.nodes().len()];
-        if self == Self::Application {
-            let mut lists = rustc_hash::FxHashSet::default();
-            for caller in self.callers(graph) {
-                let unseen = caller.sites().filter(|site| site.targets().len() == 1 || lists.insert(site.list_id()));
-                unseen.flat_map(CallSite::targets).chain([caller]).for_each(|node| shown[node.index()] = true);
-            }
-        }
-        graph.nodes().filter(move |node| shown[node.index()])
-    }
-}
-
-/// Writes each method in `scope` on a line, sorted by name.
-pub fn methods(graph: &CallGraph, scope: Scope, out: &mut impl Write) -> io::Result<()> {
-    let names = Names::new(graph);
-    let mut lines: Vec<&[u8]> = scope.nodes(graph).map(|node| names.of(node)).collect();
+/// Writes each method in view on a line, sorted by name.
+pub fn methods(view: &View, out: &mut impl Write) -> io::Result<()> {
+    let names = Names::new(view.graph());
+    let mut lines: Vec<&[u8]> = view.nodes().map(|node| names.of(node)).collect();
     lines.sort();
     lines.into_iter().try_for_each(|name| line(b"", name, out))
 }
 
-/// Writes each method in `scope`, and under it its call sites with their targets.
-pub fn calls(graph: &CallGraph, scope: Scope, out: &mut impl Write) -> io::Result<()> {
-    let names = Names::new(graph);
-    for caller in scope.callers(graph) {
+/// Writes each method in view, and under it its call sites with their targets.
+pub fn calls(view: &View, out: &mut impl Write) -> io::Result<()> {
+    let (graph, names) = (view.graph(), Names::new(view.graph()));
+    for caller in view.callers() {
         line(b"", names.of(caller), out)?;
-        // A modelled call that finds nothing is not a call that the reader could see in the code.
-        for site in caller.sites().filter(|site| site.kind() == CallKind::Written || site.targets().len() > 0) {
+        for site in view.sites(caller) {
             describe(graph, site, out)?;
             let (end, indent): (&[u8], &[u8]) = match site.targets().len() {
                 0 => (b": -\n", b""),
@@ -57,7 +27,7 @@ pub fn calls(graph: &CallGraph, scope: Scope, out: &mut impl Write) -> io::Resul
                 _ => (b":\n", b"    "),
             };
             out.write_all(end)?;
-            site.targets().try_for_each(|target| line(indent, names.of(target), out))?;
+            view.targets(site).try_for_each(|target| line(indent, names.of(target), out))?;
         }
     }
     Ok(())

@@ -1,28 +1,47 @@
 //! Prints call graphs. A report knows the graph type, and no algorithm.
 
+mod answers;
+mod csv;
+mod dot;
 mod gaps;
+mod json;
 mod lab;
 mod listing;
 mod table;
 
+pub use answers::{Answer, answer_csv, answer_dot, answer_methods, answer_text};
+pub use csv::{graph_csv, graph_csv_header};
+pub use dot::{Cluster, graph_dot};
 pub use gaps::{gap_list, gap_summary};
+pub use json::{Heading, JSON_VERSION, graph_json, json};
 pub use lab::lab;
-pub use listing::{Scope, calls, methods};
+pub use listing::{calls, methods};
 pub use table::{Counts, TableRow, table};
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
 
+pub use crate::graph::Scope;
 use crate::graph::{CallGraph, Node};
 
 /// `name` with its control characters escaped, so that it can neither end a line nor drive a terminal.
 pub fn printable(name: &str) -> Cow<'_, str> {
-    if !name.contains(char::is_control) {
+    if is_plain(name) {
         return Cow::Borrowed(name);
     }
     name.chars()
-        .map(|letter| if letter.is_control() { letter.escape_default().to_string() } else { letter.to_string() })
+        .map(|letter| if is_unprintable(letter) { letter.escape_default().to_string() } else { letter.to_string() })
         .collect()
+}
+
+/// Whether a character can end a line, move a terminal's cursor or reorder its text.
+fn is_unprintable(letter: char) -> bool {
+    letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+fn is_plain(text: &str) -> bool {
+    // The first test has no branches, and settles nearly every name.
+    text.bytes().fold(true, |plain, byte| plain & matches!(byte, b' '..=b'~')) || !text.contains(is_unprintable)
 }
 
 /// The printable name of each node, made when it is first needed.
@@ -33,11 +52,14 @@ impl Names {
         Self(vec![OnceCell::new(); graph.nodes().len()])
     }
 
-    fn of(&self, node: Node) -> &[u8] {
-        let name = self.0[node.index()].get_or_init(|| {
+    fn text(&self, node: Node) -> &str {
+        self.0[node.index()].get_or_init(|| {
             let name = node.name();
             if let Cow::Owned(escaped) = printable(&name) { escaped } else { name }
-        });
-        name.as_bytes()
+        })
+    }
+
+    fn of(&self, node: Node) -> &[u8] {
+        self.text(node).as_bytes()
     }
 }

@@ -75,10 +75,14 @@ pub fn table(analyses: &[&str], rows: &[TableRow], out: &mut impl Write) -> io::
         lines.push(line(name, &numbers));
     }
     lines.push(line("TOTAL", &total));
+    aligned(&lines, out)
+}
 
+/// Writes rows of equal length in columns: the first to the left, and the others to the right.
+pub(super) fn aligned(lines: &[Vec<String>], out: &mut impl Write) -> io::Result<()> {
     let width = |column: usize| lines.iter().map(|cells| cells[column].chars().count()).max().unwrap_or(0);
     let widths: Vec<usize> = (0..lines[0].len()).map(|column| width(column).min(WIDEST_COLUMN)).collect();
-    for cells in &lines {
+    for cells in lines {
         write!(out, "{:1$}", cells[0], widths[0])?;
         cells.iter().zip(&widths).skip(1).try_for_each(|(cell, &width)| write!(out, "  {cell:>width$}"))?;
         writeln!(out)?;

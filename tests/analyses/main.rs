@@ -13,6 +13,7 @@ mod properties;
 mod rule_mistakes;
 mod wants;
 
+use calligraph::graph::View;
 use calligraph::oo::{self, OoProgram};
 use calligraph::{Algorithm, CallGraph, Settings};
 
@@ -31,6 +32,6 @@ fn graph<'p>(analysis: &str, program: &'p OoProgram) -> CallGraph<'p> {
 
 fn lab_text(analysis: &str, program: &OoProgram) -> String {
     let mut text = Vec::new();
-    calligraph::report::lab(program, &graph(analysis, program), &mut text).unwrap();
+    calligraph::report::lab(program, &View::new(&graph(analysis, program), &Default::default()), &mut text).unwrap();
     String::from_utf8(text).unwrap()
 }

@@ -94,18 +94,11 @@ impl<'a> Blocks<'a> {
     }
 
     fn number_lines(&mut self, code: &Code<'a>, pool: &Pool<'a>) -> Decoded<()> {
-        for attribute in code.attributes() {
-            let attribute = attribute?;
-            if pool.raw().get(attribute.name())?.content.as_bytes() != b"LineNumberTable" {
-                continue;
+        pool.lines(code, |offset, line| {
+            if let Some(&Some(index)) = self.indices.get(usize::from(offset)) {
+                self.marks[usize::from(index)].line = line;
             }
-            // noak reads this table's offsets as four bytes, where they have two.
-            for &[a, b, c, d] in attribute.content().get(2..).unwrap_or_default().as_chunks().0 {
-                if let Some(&Some(index)) = self.indices.get(usize::from(u16::from_be_bytes([a, b]))) {
-                    self.marks[usize::from(index)].line = u16::from_be_bytes([c, d]);
-                }
-            }
-        }
+        })?;
         let mut line = 0;
         for mark in &mut self.marks {
             line = if mark.line == 0 { line } else { mark.line };

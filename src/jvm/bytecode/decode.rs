@@ -37,7 +37,7 @@ pub enum Instruction {
     GetElement,
     PutElement,
     Cast(u16),
-    InstanceOf,
+    InstanceOf(u16),
     Call(Invoke, u16),
     Dynamic(u16),
     /// Pops this many words, then jumps or goes on.
@@ -136,7 +136,7 @@ impl<'a> Listing<'a> {
             AALoad => I::GetElement,
             AAStore => I::PutElement,
             CheckCast { index } => I::Cast(index.as_u16()),
-            InstanceOf { .. } => I::InstanceOf,
+            InstanceOf { index } => I::InstanceOf(index.as_u16()),
 
             InvokeStatic { index } => I::Call(Invoke::Static, index.as_u16()),
             InvokeSpecial { index } => I::Call(Invoke::Special, index.as_u16()),

@@ -37,7 +37,7 @@ impl<'a> Flow<'a> {
             pool: &members.pool,
             listing: &listing,
             blocks: &blocks,
-            flow: Flow { nodes: Vec::with_capacity(listing.instructions.len() / 2 + 4), operands: Vec::new() },
+            flow: Flow { nodes: Vec::with_capacity(listing.instructions.len() / 2 + 4), ..Flow::default() },
             merges: Merges::default(),
             variables: Vec::new(),
             stack_start: 0,
@@ -274,7 +274,7 @@ impl<'a> Interpreter<'_, 'a> {
                 self.apply(Op::PutElement, &["L", "L"], "V")?;
             }
             Instruction::Cast(index) => self.apply(Op::Cast(class(index)?), &["L"], "L")?,
-            Instruction::InstanceOf => self.apply(Op::InstanceOf, &["L"], "Z")?,
+            Instruction::InstanceOf(index) => self.apply(Op::InstanceOf(class(index)?), &["L"], "Z")?,
             Instruction::Call(invoke, index) => {
                 let method = pool.member(index)?;
                 let MethodType { mut parameters, result } = MethodType::parse(method.descriptor)?;

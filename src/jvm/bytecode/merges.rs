@@ -11,8 +11,8 @@ const FIRST: u32 = 1 << 30;
 #[derive(Default)]
 pub struct Merges {
     inputs: Vec<SmallVec<[Operand; 2]>>,
-    /// What each stands for, once that is known.
-    settled: Vec<Option<Operand>>,
+    /// What each stands for and whether it may be null besides, once that is known.
+    settled: Vec<Option<(Operand, bool)>>,
 }
 
 fn merge_index(operand: Operand) -> Option<usize> {
@@ -32,9 +32,9 @@ impl Merges {
         merge
     }
 
-    /// Adds an input, if `merge` is a merge and `input` a reference.
+    /// Adds an input, if `merge` is a merge and `input` a reference or null.
     pub fn add(&mut self, merge: Operand, input: Operand) {
-        if let (Some(index), Operand::Node(_)) = (merge_index(merge), input)
+        if let (Some(index), Operand::Node(_) | Operand::Null) = (merge_index(merge), input)
             && input != merge
             && self.inputs[index].last() != Some(&input)
         {
@@ -50,17 +50,21 @@ impl Merges {
         for at in 0..flow.operands.len() {
             let Some(merge) = merge_index(flow.operands[at]) else { continue };
             let settled = self.settled[merge].unwrap_or_else(|| {
-                let sources = self.sources(merge, &mut seen_by);
-                match sources[..] {
+                let mut sources = self.sources(merge, &mut seen_by);
+                let has_null = sources.contains(&Operand::Null);
+                sources.retain(|source| *source != Operand::Null);
+                let value = match sources[..] {
                     [] => Operand::Null,
                     [only] => only,
                     _ => *nodes
                         .entry(sources)
                         .or_insert_with_key(|sources| flow.push(Op::Merge, sources, Origin::default())),
-                }
+                };
+                (value, has_null)
             });
             self.settled[merge] = Some(settled);
-            flow.operands[at] = settled;
+            flow.operands[at] = settled.0;
+            flow.merged_with_null.extend(settled.1.then_some(at as u32));
         }
     }
 

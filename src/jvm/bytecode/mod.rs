@@ -7,6 +7,7 @@ mod blocks;
 mod decode;
 mod interpret;
 mod merges;
+mod nulls;
 #[cfg(test)]
 mod tests;
 
@@ -74,7 +75,7 @@ pub enum Op<'a> {
     /// Operands: the value.
     Cast(&'a str),
     /// Operands: the value.
-    InstanceOf,
+    InstanceOf(&'a str),
     /// Operands: the receiver, if any, and one for each parameter.
     Call(Invoke, Member<'a>),
     /// An `invokedynamic` of this constant, with its descriptor. Operands: one for each parameter.
@@ -116,6 +117,8 @@ pub struct Node<'a> {
 pub struct Flow<'a> {
     pub nodes: Vec<Node<'a>>,
     operands: Vec<Operand>,
+    /// The positions in `operands`, in order, at which a merge has dropped a null.
+    merged_with_null: Vec<u32>,
 }
 
 impl<'a> Flow<'a> {

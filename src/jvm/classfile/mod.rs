@@ -4,6 +4,7 @@ mod constant;
 pub mod descriptor;
 mod header;
 mod members;
+mod sources;
 
 pub use constant::{Bootstrap, Constant, Handle, Member, Pool};
 pub use header::{Header, LambdaSite};

@@ -45,7 +45,7 @@ impl<'w, 'a> Builder<'w, 'a> {
     }
 
     pub fn gap(&mut self, kind: GapKind, subject: String) {
-        self.body.gaps.push(Gap { kind, subject, origin: self.origin });
+        self.body.gaps.push(Gap { kind, subject, origin: self.origin, might_call: None });
     }
 
     pub fn any_local(&mut self) -> Local {

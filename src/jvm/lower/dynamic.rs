@@ -33,7 +33,14 @@ impl<'a> Lowering<'_, '_, 'a> {
                 }
             }
             "java/lang/runtime/ObjectMethods" => builder.record_method(&site, &operands),
-            "java/lang/runtime/SwitchBootstraps" => builder.switch_labels(self.host, &site)?,
+            "java/lang/runtime/SwitchBootstraps" => {
+                builder.switch_labels(self.host, &site)?;
+                for label in &site.arguments {
+                    if let (Constant::Class(name), Some(&subject)) = (label, self.flow.operands(node).first()) {
+                        self.test(subject, name, true);
+                    }
+                }
+            }
             _ => {
                 builder.gap(GapKind::Bootstrap, format!("{}.{}", site.method.member.class, site.method.member.name));
                 builder.run_bootstrap(self.host, &site);

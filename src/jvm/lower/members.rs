@@ -6,7 +6,7 @@
 use super::builder::Builder;
 use super::site::Site;
 use crate::jvm::classfile::Constant;
-use crate::jvm::made::{Stub, Subject};
+use crate::jvm::made::{Stub, Subject, Suspicion};
 use crate::jvm::reflect::{Kind, Parameters, Pattern, Query, Realm};
 use crate::program::Class;
 
@@ -53,7 +53,7 @@ impl Site<'_, '_, '_> {
         searched.sort_unstable();
         searched.dedup();
         let asks_jdk = found.named().any(|class| classes.in_jdk(class));
-        for query in queries {
+        for query in &queries {
             let includes_jdk = asks_jdk || query.name.as_exact().is_some();
             for &class in searched.iter().filter(|&&class| includes_jdk || !classes.in_jdk(class)) {
                 query
@@ -62,11 +62,11 @@ impl Site<'_, '_, '_> {
                     .for_each(|(stub, _)| self.builder.offer(self.own_topic(), stub));
             }
             if is_unknown && self.realm == Realm::Program {
-                self.builder.offer(self.own_topic(), Stub::Search(query));
+                self.builder.offer(self.own_topic(), Stub::Search(query.clone()));
             }
         }
         if is_unknown {
-            self.report_guess();
+            self.report_guess(queries.into_iter().map(Suspicion::Uses));
         }
     }
 
@@ -80,7 +80,7 @@ impl Site<'_, '_, '_> {
     fn lookups(&mut self) -> Option<Vec<Subject>> {
         let (lookups, is_open) = self.tracer.lookups(&self.point, &self.operands[0]);
         if is_open {
-            self.report_guess();
+            self.report_guess([]);
         }
         (!is_open).then_some(lookups)
     }

@@ -9,10 +9,10 @@ use crate::jvm::bytecode::{Flow, Invoke, Op, Operand};
 use crate::jvm::classfile::descriptor::MethodType;
 use crate::jvm::classfile::{AccessFlags, Constant, Decoded, Member};
 use crate::jvm::link::{Signature, Type};
-use crate::jvm::made::{Stub, Subject, Variable};
+use crate::jvm::made::{Stub, Subject, Suspicion, Variable};
 use crate::jvm::models::Placement;
 use crate::jvm::reflect::{self, Realm};
-use crate::program::{CallKind, Class, GapKind, Global, Place, Statement, Target};
+use crate::program::{CallKind, Class, GapKind, Global, Place, Statement, Target, TypeTest};
 
 /// How far the type of an element or a merge is sought before it counts as `Object`.
 const TYPE_DEPTH: usize = 16;
@@ -73,7 +73,7 @@ impl<'a> Builder<'_, 'a> {
         self.register_serialisable(class, self.body.this);
         if self.classes.info(class).is_incomplete {
             for missing in self.classes.direct_supertypes(class).filter(|&above| !self.classes.has_file(above)) {
-                self.gap(GapKind::MissingClass, self.classes.class_name(missing));
+                self.suspect(GapKind::MissingClass, self.classes.class_name(missing), Suspicion::CallsBack(class));
             }
         }
     }
@@ -198,7 +198,7 @@ impl<'a> Lowering<'_, '_, 'a> {
                     self.builder.add(Statement::Cast { to, from });
                 }
             }
-            Op::InstanceOf => {}
+            Op::InstanceOf(name) => self.test(operands[0], name, false),
             Op::Call(invoke, member) => self.call(node, invoke, member)?,
             Op::Dynamic(index, _) => self.dynamic_call(node, index)?,
             Op::Return => {
@@ -213,6 +213,17 @@ impl<'a> Lowering<'_, '_, 'a> {
             }
         }
         Ok(())
+    }
+
+    /// Records a test of a value's class, unless the analyses do not follow that value or know that class.
+    pub(super) fn test(&mut self, operand: Operand, name: &str, is_arm: bool) {
+        let classes = self.builder.classes;
+        let is_followed = self.operand_type(operand).is_some_and(|it| !classes.is_untracked(classes.class_of(it)));
+        if let Some(class) = classes.defined(name).filter(|&class| is_followed && !classes.is_untracked(class)) {
+            // A guard may pass a value on to the next arm, so each is a case of its own.
+            let (subject, case) = (self.value(operand), is_arm.then_some(self.builder.body.tests.len() as u32));
+            self.builder.body.tests.push(TypeTest { subject, class, case, origin: self.builder.origin });
+        }
     }
 
     fn class_named(&mut self, name: &str) -> Option<Class> {

@@ -13,6 +13,7 @@ mod proxies;
 mod serial;
 mod site;
 mod stubs;
+mod suspicions;
 
 use builder::Builder;
 
@@ -34,6 +35,7 @@ pub fn lower(world: &World, method: Method, body: &mut Body) -> Result<()> {
         }
     };
     body.calls.sort_by_key(|call| call.origin.offset);
+    body.tests.sort_by_key(|test| test.origin.offset);
     outcome.map_err(|cause| {
         Error::file(world.classes.info(class).location(), format_args!("{cause}, in {}", world.method_name(method)))
     })

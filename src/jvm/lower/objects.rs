@@ -2,7 +2,7 @@
 
 use super::site::Site;
 use crate::jvm::bytecode::Operand;
-use crate::jvm::made::{Stub, Subject};
+use crate::jvm::made::{Stub, Subject, Suspicion};
 use crate::jvm::reflect::{self, Classes, Parameters, Realm};
 use crate::program::Class;
 
@@ -17,7 +17,7 @@ impl Site<'_, '_, '_> {
         let found = self.classes(0);
         self.run_for(&found, None, |_, class| vec![Stub::Initialise(class)]);
         if found.is_open() {
-            self.report_guess();
+            self.report_guess([Suspicion::Initialises]);
             self.builder.call_topic(Subject::Initialisers(self.realm), None, None, None);
         }
     }
@@ -60,7 +60,9 @@ impl Site<'_, '_, '_> {
             self.builder.call_stub(Stub::ConstructAny(bound, wanted.arity()), None, argument, self.result);
         }
         if found.unknown || !foreign.is_empty() {
-            self.report_guess();
+            // Every class below a telling bound is made anyway.
+            let vague = bounds.iter().filter(|&&bound| VAGUE.contains(&classes.info(bound).name));
+            self.report_guess(vague.map(|&bound| Suspicion::Constructs(bound, wanted.arity())));
             bounds.into_iter().for_each(|bound| self.construct_below(bound, wanted.arity(), argument));
         }
     }
@@ -89,7 +91,7 @@ impl Site<'_, '_, '_> {
             }
         }
         if found.is_open() {
-            self.report_guess();
+            self.report_guess([Suspicion::Constructs(classes.core.object, None)]);
             let mentioned = self.builder.world.topic(Subject::Constructors(self.realm, classes.core.object, None));
             self.builder.offer(self.own_topic(), Stub::Relay(mentioned));
         }
@@ -99,7 +101,7 @@ impl Site<'_, '_, '_> {
     pub(super) fn allocate(&mut self) {
         let (mut found, classes) = (self.classes(0), self.builder.classes);
         if found.is_open() && self.realm == Realm::Program {
-            self.report_guess();
+            self.report_guess([Suspicion::Allocates]);
             self.builder.call_topic(Subject::Allocations, None, None, self.result);
             let bounds = self.bounds(&found).into_iter().chain(found.below.clone()).filter(|&it| !classes.in_jdk(it));
             found.matching.extend(bounds.flat_map(|bound| classes.subtypes(bound)));
@@ -113,7 +115,7 @@ impl Site<'_, '_, '_> {
         let found = self.classes(0);
         self.run_for(&found, None, |site, service| site.builder.providers(service));
         if found.is_open() {
-            self.report_guess();
+            self.report_guess([Suspicion::Provides]);
             for &realm in self.realms() {
                 self.builder.call_topic(Subject::Providers(realm), None, None, self.result);
             }

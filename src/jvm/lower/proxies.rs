@@ -5,7 +5,7 @@ use super::site::Site;
 use crate::jvm::classfile::AccessFlags;
 use crate::jvm::classfile::descriptor::MethodType;
 use crate::jvm::link::Purpose;
-use crate::jvm::made::{Stub, Subject};
+use crate::jvm::made::{Stub, Subject, Suspicion};
 use crate::jvm::reflect::Realm;
 use crate::program::{CallKind, Class, Field, Method};
 
@@ -14,7 +14,7 @@ impl Site<'_, '_, '_> {
         let (found, handler, classes) = (self.classes(0), self.value(1), self.builder.classes);
         let mut interfaces: Vec<Class> = found.named().collect();
         if found.is_open() && self.realm == Realm::Program {
-            self.report_guess();
+            self.report_guess([Suspicion::Proxies]);
             self.builder.call_topic(Subject::Proxies, None, handler, self.result);
             interfaces.extend(self.tracer.casts(&self.point));
         }

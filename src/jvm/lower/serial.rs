@@ -3,7 +3,7 @@
 use super::builder::{Builder, Dispatch, Value};
 use super::site::Site;
 use crate::jvm::classfile::AccessFlags;
-use crate::jvm::made::{Stub, Subject, Variable};
+use crate::jvm::made::{Stub, Subject, Suspicion, Variable};
 use crate::jvm::reflect::Realm;
 use crate::program::{CallKind, Class, Method};
 
@@ -38,7 +38,7 @@ impl Site<'_, '_, '_> {
             self.builder.call_topic(Subject::Readers(realm), stream, None, self.result);
         }
         if self.realm == Realm::Program {
-            self.report_guess();
+            self.report_guess([Suspicion::Revives]);
             self.builder.call_topic(Subject::Enums(Realm::Program), None, None, None);
             for bound in self.tracer.casts(&self.point).into_iter().filter(|&it| !self.builder.classes.in_jdk(it)) {
                 self.builder.call_stub(Stub::Revive(bound), stream, None, self.result);

@@ -3,7 +3,7 @@
 use super::builder::{Builder, Value};
 use super::effects::Scope;
 use crate::jvm::bytecode::{Op, Operand};
-use crate::jvm::made::{Stub, Subject};
+use crate::jvm::made::{Stub, Subject, Suspicion};
 use crate::jvm::models::{Operation, Path, Root};
 use crate::jvm::reflect::{Classes, Kind, Point, Realm, Tracer};
 use crate::program::GapKind;
@@ -106,10 +106,15 @@ impl<'s, 'w, 'a> Site<'s, 'w, 'a> {
         }
     }
 
-    /// Records that the call's targets are guessed. The JDK's own guesses are the same in every run, and no news.
-    pub fn report_guess(&mut self) {
-        if let (Op::Call(_, member), Realm::Program) = (self.point.op(), self.realm) {
-            self.builder.gap(GapKind::Reflection, format!("{}.{}", member.class, member.name));
+    /// Records that the call's targets are guessed, and what else it might do.
+    /// The JDK's own guesses are the same in every run, and no news.
+    pub fn report_guess(&mut self, suspicions: impl IntoIterator<Item = Suspicion>) {
+        let (Op::Call(_, member), Realm::Program) = (self.point.op(), self.realm) else { return };
+        let (subject, mut suspicions) =
+            (format!("{}.{}", member.class, member.name), suspicions.into_iter().peekable());
+        match suspicions.peek() {
+            None => self.builder.gap(GapKind::Reflection, subject),
+            Some(_) => suspicions.for_each(|it| self.builder.suspect(GapKind::Reflection, subject.clone(), it)),
         }
     }
 }

@@ -29,6 +29,7 @@ impl Builder<'_, '_> {
             Stub::Mention { class, realm, by_name } => self.mention(class, realm, by_name),
             Stub::Expose(class) => self.expose(class),
             Stub::Initialise(class) => self.initialise(class),
+            Stub::Suspect(ref suspicion) => self.do_all(suspicion),
             Stub::Gate(topic, callee) => self.add(Statement::Offer { topic, callee }),
             Stub::Match(class, ref query) => self.offer_matches(class, query),
             _ => {

@@ -53,7 +53,7 @@ impl<'a> Tracer<'_, 'a> {
                 let mut passes_on = false;
                 match flow.nodes[user].op {
                     Op::Cast(name) => uses.casts.push(self.classes.class_of(self.classes.type_named(name))),
-                    Op::InstanceOf => uses.is_tested = true,
+                    Op::InstanceOf(_) => uses.is_tested = true,
                     Op::Return => uses.is_returned = true,
                     Op::Merge => passes_on = true,
                     Op::Call(_, member) if (member.class, member.name) == ("java/lang/Class", "cast") => {

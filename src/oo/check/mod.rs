@@ -12,6 +12,7 @@ mod statements;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::checked::{ClassKind, OoProgram, Op};
+use super::declarations::Layout;
 use super::diagnostic::{Diagnostic, Diagnostics, closest};
 use super::syntax::symbol::Symbol;
 use super::syntax::tree::{Name, Tree};
@@ -24,6 +25,13 @@ pub fn check<'s>(name: &'s str, tree: &Tree<'s>, start: Origin) -> Result<OoProg
     let program = OoProgram {
         name,
         spellings: tree.spellings.clone(),
+        layout: Layout {
+            text: tree.text,
+            first_line: start.line,
+            bodies: tree.bodies.iter().map(|body| body.name.at).collect(),
+            types: tree.types.iter().map(|declared| declared.name.at).collect(),
+            ..Layout::default()
+        },
         ops: vec![Op::Skip; tree.statements.len()],
         calls: Vec::with_capacity(tree.calls.len()),
         locals: Vec::with_capacity(tree.statements.len() / 2 + tree.bodies.len()),

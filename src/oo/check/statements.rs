@@ -124,6 +124,7 @@ impl Checker<'_, '_> {
 
     /// Checks the branches of a `choose`, or the arms of a `case` on `subject`.
     fn alternatives(&mut self, mut index: u32, after: u32, subject: Operand) {
+        let case = index;
         while index < after {
             let mark = self.hidden.len();
             let (op, end) = match self.tree.statements[index as usize] {
@@ -132,7 +133,7 @@ impl Checker<'_, '_> {
                     let class = self.class(class);
                     let to = self.frame().local(class);
                     self.bind(name.symbol, to);
-                    (Op::Arm { to, subject, end, after }, end)
+                    (Op::Arm { to, subject, end, after, case, origin: self.origin(name) }, end)
                 }
                 _ => unreachable!("the grammar puts nothing else here"),
             };

@@ -1,0 +1,207 @@
+//! Why a site has a target that it does not name.
+
+use std::cell::OnceCell;
+use std::collections::VecDeque;
+
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::Serialize;
+
+use super::hierarchy::Hierarchy;
+use super::{SiteDetails, Spot};
+use crate::Evidence;
+use crate::engine::evidence::{Allocation, RawSite, Value};
+use crate::graph::{Edge, Search};
+use crate::program::{CallKind, Class, GapKind, Method, Role, Selector, Target, Topic};
+
+/// A part of the reason for a call.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+#[allow(missing_docs, reason = "each variant's sentence names its fields")]
+pub enum Reason {
+    /// The receiver may be of `class`, which is `allocated` there, or of `other_classes` more that select the callee too.
+    Receiver { class: String, allocated: Option<Spot>, other_classes: usize },
+    /// The call is of a function value, a `class` that the front end made up, which is `allocated` there.
+    FunctionValue { class: String, allocated: Option<Spot>, other_classes: usize },
+    /// The caller's use of `class` initialises it.
+    Initialiser { class: Option<String> },
+    /// The runtime makes the call, on behalf of the `operation` that the caller calls there.
+    Runtime { operation: Option<String> },
+    /// The reflective `operation` makes the call. Its targets are `guessed` if its operands are not known.
+    Reflection { operation: Option<String>, guessed: bool },
+    /// The `file` lists `class` as the provider of a service.
+    ServiceFile { class: String, file: String },
+    /// Reflection finds the callee because the code `at` that place names it or its class.
+    Named { at: Spot },
+}
+
+pub(super) struct Reasons<'e> {
+    evidence: &'e Evidence<'e>,
+    hierarchy: Hierarchy<'e>,
+    allocations: OnceCell<FxHashMap<Class, Vec<Allocation>>>,
+    /// The sites that call each hidden method without dispatch.
+    hidden_callers: OnceCell<FxHashMap<Method, Vec<RawSite>>>,
+}
+
+impl<'e> Reasons<'e> {
+    pub fn new(evidence: &'e Evidence<'e>) -> Self {
+        let hierarchy = Hierarchy::new(evidence.program());
+        Self { evidence, hierarchy, allocations: OnceCell::new(), hidden_callers: OnceCell::new() }
+    }
+
+    fn is_hidden(&self, method: Method) -> bool {
+        self.evidence.program().role(method) == Role::Hidden
+    }
+
+    /// `search` tells which allocations are near an entry point.
+    pub fn of(&self, edge: Edge, search: &Search) -> Vec<Reason> {
+        let (program, callee) = (self.evidence.program(), edge.callee.method());
+        let owner = program.owner(callee);
+        let (hops, mut reasons) = (self.hops(edge), Vec::new());
+        match edge.site.kind() {
+            CallKind::Written | CallKind::Initialiser => {}
+            CallKind::Runtime => reasons.push(Reason::Runtime { operation: operation(edge) }),
+            CallKind::Reflective => {
+                let gaps = self.evidence.gaps(edge.caller().method());
+                let guessed =
+                    gaps.iter().any(|gap| gap.kind == GapKind::Reflection && gap.origin == edge.site.origin());
+                reasons.push(Reason::Reflection { operation: operation(edge), guessed });
+                if let Some(owner) = owner {
+                    let listing = |file| Reason::ServiceFile { class: program.class_name(owner), file };
+                    reasons.extend(program.service_files(owner).into_iter().map(listing));
+                }
+            }
+        }
+        for &(site, next) in &hops {
+            reasons.extend(match site.target {
+                Target::Virtual { declared, selector } => self.receiver(site, declared, selector, next, search),
+                Target::Offered(topic) => self.named(topic, next).map(|at| Reason::Named { at }),
+                Target::Direct(_) => (site.kind == CallKind::Initialiser)
+                    .then(|| Reason::Initialiser { class: owner.map(|owner| program.class_name(owner)) }),
+            });
+        }
+        reasons.dedup();
+        reasons
+    }
+
+    /// The calls that the graph contracted into `edge`: each site with its callee, of which all but the last are hidden.
+    fn hops(&self, edge: Edge) -> Vec<(RawSite, Method)> {
+        let (evidence, wanted) = (self.evidence, edge.callee.method());
+        let mut open = VecDeque::from_iter(evidence.sites(edge.caller().method()).nth(edge.site.index()));
+        let mut came_from = FxHashMap::default();
+        while !came_from.contains_key(&wanted)
+            && let Some(site) = open.pop_front()
+        {
+            let leads_on = |&callee: &Method| callee == wanted || self.is_hidden(callee);
+            let mut callees =
+                evidence.callees(site).filter(|it| !came_from.contains_key(it)).filter(leads_on).collect_vec();
+            evidence.program().sort_methods(&mut callees);
+            came_from.extend(callees.iter().map(|&callee| (callee, site)));
+            open.extend(callees.into_iter().flat_map(|callee| evidence.sites(callee)));
+        }
+        let hop = |callee| Some((*came_from.get(&callee)?, callee));
+        let before = |&(site, _): &(RawSite, Method)| hop(site.caller).filter(|_| self.is_hidden(site.caller));
+        let mut hops = std::iter::successors(hop(wanted), before).collect_vec();
+        hops.reverse();
+        hops
+    }
+
+    /// A class that makes a virtual call select `callee`: one that the analysis says reaches the
+    /// receiver, or else one that is allocated, or else any that is declared.
+    fn receiver(
+        &self,
+        site: RawSite,
+        declared: Class,
+        selector: Selector,
+        callee: Method,
+        search: &Search,
+    ) -> Option<Reason> {
+        let (program, below) = (self.evidence.program(), self.hierarchy.below(declared));
+        let selects =
+            |&(class, _): &Value| below.contains(&class) && self.hierarchy.selects(class, selector) == Some(callee);
+        let mut values: FxHashSet<Value> =
+            self.evidence.receivers(site).into_iter().flatten().filter(selects).collect();
+        let allocations = self.allocations.get_or_init(|| {
+            self.evidence
+                .reachable()
+                .flat_map(|it| self.evidence.allocations(it))
+                .into_group_map_by(|it| it.class)
+                .into_iter()
+                .collect()
+        });
+        let is_allocated = |class: Class| allocations.contains_key(&class);
+        let is_concrete = |class: Class| program.classes()[class.index()].concrete;
+        for is_possible in [&is_allocated as &dyn Fn(Class) -> bool, &is_concrete] {
+            if values.is_empty() {
+                values.extend(
+                    below.iter().filter(|&&class| is_possible(class)).map(|&class| (class, None)).filter(selects),
+                );
+            }
+        }
+
+        let classes = values.iter().map(|&(class, _)| class).unique().collect_vec();
+        let is_meant =
+            |it: &&Allocation| [None, Some(it.object)].iter().any(|&object| values.contains(&(it.class, object)));
+        let meant = classes.iter().filter_map(|class| allocations.get(class)).flatten().filter(is_meant);
+        // The nearest to an entry point is the least likely to depend on this very call.
+        let nearest = meant.min_set_by_key(|it| {
+            let distance = self.evidence.graph().node(it.method).and_then(|node| search.distance(node));
+            (it.method != site.caller, program.role(it.method) != Role::Application, distance.unwrap_or(usize::MAX))
+        });
+        let allocation = nearest.into_iter().min_by_key(|it| (program.method_name(it.method), it.position));
+        let id = allocation
+            .map(|it| it.class)
+            .or_else(|| classes.iter().copied().min_by_key(|&it| program.class_name(it)))?;
+        let (class, other_classes) = (program.class_name(id), classes.len() - 1);
+        let allocated = allocation.map(|&it| self.place_of(it));
+        let is_function = self.is_hidden(callee) || program.classes()[id.index()].closure;
+        Some(match is_function {
+            true => Reason::FunctionValue { class, allocated, other_classes },
+            false => Reason::Receiver { class, allocated, other_classes },
+        })
+    }
+
+    /// Where the allocation stands or, if reflection makes it, the site that asks for it.
+    fn place_of(&self, allocation: Allocation) -> Spot {
+        let own = || Spot::new(self.evidence.program(), allocation.method, self.evidence.origin(allocation));
+        self.is_hidden(allocation.method).then(|| self.cause(vec![allocation.method])).flatten().unwrap_or_else(own)
+    }
+
+    /// The code that makes a hidden method offer `callee` under `topic`. A lookup's own offers add nothing to its site.
+    fn named(&self, topic: Topic, callee: Method) -> Option<Spot> {
+        let offers = |&body: &Method| self.evidence.offers(body).contains(&(topic, callee));
+        self.cause(self.evidence.reachable().filter(offers).filter(|&body| self.is_hidden(body)).collect())
+    }
+
+    /// A site in a method of the graph that leads to one of these hidden methods through the fewest others.
+    fn cause(&self, mut level: Vec<Method>) -> Option<Spot> {
+        let (evidence, program) = (self.evidence, self.evidence.program());
+        let callers = self.hidden_callers.get_or_init(|| {
+            let sites = evidence.reachable().flat_map(|method| evidence.sites(method));
+            let modelled =
+                sites.filter(|site| site.kind != CallKind::Written && !matches!(site.target, Target::Virtual { .. }));
+            let calls = modelled.flat_map(|site| evidence.callees(site).map(move |callee| (callee, site)));
+            calls.filter(|&(callee, _)| self.is_hidden(callee)).into_group_map().into_iter().collect()
+        });
+        let mut seen = FxHashSet::default();
+        while !level.is_empty() {
+            let sites = level.iter().filter_map(|method| callers.get(method)).flatten();
+            let (hidden, visible): (Vec<RawSite>, Vec<RawSite>) = sites.partition(|site| self.is_hidden(site.caller));
+            let rank = |site: &RawSite| {
+                (program.role(site.caller) != Role::Application, program.method_name(site.caller), site.origin)
+            };
+            if let Some(site) = visible.into_iter().min_by_key(rank) {
+                return Some(Spot::new(program, site.caller, site.origin));
+            }
+            level = hidden.into_iter().map(|site| site.caller).filter(|&caller| seen.insert(caller)).collect();
+        }
+        None
+    }
+}
+
+/// What the code calls at the place of a modelled site.
+fn operation(edge: Edge) -> Option<String> {
+    let mut sites = edge.caller().sites();
+    SiteDetails::of(sites.find(|site| site.kind() == CallKind::Written && site.origin() == edge.site.origin())?)
+        .declared
+}
