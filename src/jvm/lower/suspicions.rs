@@ -33,7 +33,7 @@ impl Builder<'_, '_> {
         match suspicion {
             Suspicion::Initialises => vec![Stub::Initialise(class)],
             Suspicion::Allocates => only_if(classes.is_concrete(class), Stub::Allocate(class)),
-            Suspicion::Revives => only_if(classes.is_subtype(class, classes.core.serializable), Stub::Revive(class)),
+            Suspicion::Revives => only_if(classes.info(class).is_serialisable, Stub::Revive(class)),
             Suspicion::Proxies => self.proxy_of(class).map(Stub::Proxy).into_iter().collect(),
             Suspicion::Provides => self.providers(class),
             Suspicion::Uses(query) => query.members(classes, class).into_iter().map(|(stub, _)| stub).collect(),
