@@ -71,6 +71,10 @@ pub enum Stub {
     Search(Query),
     /// Offers the members of the class that match.
     Match(Class, Query),
+    /// The program uses the optional part of the JDK at this position in the models.
+    Wake(usize),
+    /// What the stub does once its optional part is in use.
+    Awake(Method),
     /// Offers the method under the topic. Offered in turn, it joins two conditions.
     Gate(Topic, Method),
     /// Calls the topic. Offered in turn, it makes one topic part of another.
@@ -105,6 +109,8 @@ pub enum Subject {
     Fields(Realm),
     /// The members of exposed classes that match.
     Matching(Query),
+    /// Called once the program uses the optional part of the JDK at this position.
+    Part(usize),
     /// Called once the class is exposed.
     Exposed(Class),
     /// The initialisers of the classes mentioned by name.

@@ -56,6 +56,8 @@ impl World<'_> {
             Stub::Match(class, query) => on_class(&format!("match {query} in"), class),
             Stub::Gate(topic, method) => on_method(&format!("offer to {}", self.topic_name(*topic)), method),
             Stub::Suspect(_) => "<anything that an unresolved site might do>".into(),
+            Stub::Wake(part) => format!("<use {}>", self.models.optional[*part].classes.join("|")),
+            Stub::Awake(method) => on_method("in a used part", method),
             Stub::Relay(topic) => format!("<relay {}>", self.topic_name(*topic)),
         }
     }

@@ -13,6 +13,10 @@ impl Builder<'_, '_> {
     pub(super) fn start(&mut self) {
         let world = self.world;
         self.apply(&world.models.start, &Scope::default());
+        for name in &world.models.assumed {
+            let (class, member) = name.split_once('.').unwrap_or((name, ""));
+            self.wake_parts(class, member);
+        }
         for &(class, main) in &world.roots.mains {
             self.initialise(class);
             let receiver = (!self.classes.method(main).is_static()).then(|| self.allocate(class));
@@ -74,6 +78,7 @@ impl Builder<'_, '_> {
     }
 
     fn supply(&mut self, wanted: Type) {
+        wanted.base.into_iter().for_each(|class| self.note_use(class, ""));
         let classes = [Some(self.classes.class_of(wanted)), wanted.base];
         classes
             .into_iter()

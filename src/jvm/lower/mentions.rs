@@ -49,6 +49,9 @@ impl Builder<'_, '_> {
             return;
         }
         self.run(Stub::Expose(class));
+        if realm == Realm::Program {
+            self.note_use(class, "");
+        }
         let own_realm = Realm::of(classes, class);
         if self.is_enum(class) {
             self.offer(Subject::Enums(own_realm), Stub::Values(class));

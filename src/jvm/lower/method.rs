@@ -301,6 +301,9 @@ impl<'a> Lowering<'_, '_, 'a> {
     fn call(&mut self, node: usize, invoke: Invoke, member: Member<'a>) -> Decoded<()> {
         let (world, classes) = (self.builder.world, self.builder.classes);
         let Some(class) = self.class_named(member.class) else { return Ok(()) };
+        if !classes.in_jdk(self.host) {
+            self.builder.note_use(class, member.name);
+        }
         let declared =
             if member.class.starts_with('[') { classes.class_of(classes.type_named(member.class)) } else { class };
         let resolved = match invoke {

@@ -9,6 +9,7 @@ mod members;
 mod mentions;
 mod method;
 mod objects;
+mod optional;
 mod proxies;
 mod serial;
 mod site;
@@ -30,7 +31,9 @@ pub fn lower(world: &World, method: Method, body: &mut Body) -> Result<()> {
         Some(&Stub::Lambda(class, position)) => (builder.lambda_method(class, position), class),
         Some(&Stub::Constant(class, index)) => (builder.dynamic_constant(class, index), class),
         Some(stub) => {
-            builder.stub(stub);
+            if !builder.wait_for_part(stub) {
+                builder.stub(stub);
+            }
             return Ok(());
         }
     };

@@ -9,14 +9,6 @@ use crate::program::{Body, CallKind, Class, Local, Method, Place, Statement, Tar
 
 impl Builder<'_, '_> {
     pub(super) fn stub(&mut self, stub: &Stub) {
-        let reached = match *stub {
-            Stub::Mention { class, .. } | Stub::Initialise(class) | Stub::Allocate(class) => Some(class),
-            Stub::Construct(method) | Stub::Invoke(method) => Some(self.classes.owner(method)),
-            _ => None,
-        };
-        if reached.is_some_and(|class| self.world.index.is_left_out(self.classes, &self.world.models, class)) {
-            return;
-        }
         match *stub {
             Stub::Start => self.start(),
             Stub::Entry(method) => self.client_call(method, true),
@@ -30,6 +22,8 @@ impl Builder<'_, '_> {
             Stub::Expose(class) => self.expose(class),
             Stub::Initialise(class) => self.initialise(class),
             Stub::Suspect(ref suspicion) => self.do_all(suspicion),
+            Stub::Wake(part) => self.call_topic(Subject::Part(part), None, None, None),
+            Stub::Awake(waiting) => self.world.as_stub(waiting).into_iter().for_each(|stub| self.stub(stub)),
             Stub::Gate(topic, callee) => self.add(Statement::Offer { topic, callee }),
             Stub::Match(class, ref query) => self.offer_matches(class, query),
             _ => {

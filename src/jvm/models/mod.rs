@@ -208,6 +208,26 @@ impl Models {
         self.rows.get(class).into_iter().flatten().filter(|row| row.methods.matches(method))
     }
 
+    /// The position of the optional part that a class of the JDK is in. The longest prefix decides.
+    pub fn part_of(&self, class: &str) -> Option<usize> {
+        let prefixes =
+            self.optional.iter().enumerate().flat_map(|(at, part)| part.classes.iter().map(move |it| (at, it)));
+        prefixes
+            .filter(|(_, prefix)| class.starts_with(*prefix))
+            .max_by_key(|(_, prefix)| prefix.len())
+            .map(|(at, _)| at)
+    }
+
+    /// The positions of the optional parts that a use of a class's member brings in.
+    pub fn parts_used_by(&self, class: &str, member: &str) -> impl Iterator<Item = usize> {
+        let covers = move |name: &String| match name.strip_prefix(class).and_then(|rest| rest.strip_prefix('.')) {
+            Some(start) => member.starts_with(start),
+            None => class.starts_with(name),
+        };
+        let parts = self.optional.iter().enumerate();
+        parts.filter(move |(_, part)| part.api.iter().chain(&part.classes).any(covers)).map(|(at, _)| at)
+    }
+
     /// Whether rows stand for the reflection inside this class, which is therefore not analysed.
     pub fn trusts(&self, class: &str) -> bool {
         self.trusted.iter().any(|start| class.starts_with(start))

@@ -5,12 +5,11 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{names, optional};
+use super::names;
 use crate::Result;
 use crate::jvm::bytecode::Flow;
 use crate::jvm::classpath::{ClassPath, Tier};
 use crate::jvm::link::Hierarchy;
-use crate::jvm::models::Models;
 use crate::program::{Class, Method};
 
 /// Larger resources are data, not configuration.
@@ -43,7 +42,6 @@ pub struct Index<'a> {
     /// The classes whose names stand in the resources of the application and its dependencies.
     pub named_in_resources: Vec<Class>,
     sorted: [OnceLock<Vec<(&'a str, Class)>>; 2],
-    unused_parts: OnceLock<Vec<String>>,
     referrers: OnceLock<FxHashMap<(&'a str, &'a str), Vec<Class>>>,
     flows: Mutex<FxHashMap<Method, Option<Arc<Flow<'a>>>>>,
 }
@@ -93,14 +91,6 @@ impl<'a> Index<'a> {
             referrers
         });
         referrers.get(&(name, descriptor)).map_or(&[], Vec::as_slice)
-    }
-
-    /// Whether the class is in an optional part of the JDK that the program has no use for.
-    pub fn is_left_out(&self, classes: &Hierarchy<'a>, models: &Models, class: Class) -> bool {
-        let name = classes.info(class).name;
-        let unused =
-            self.unused_parts.get_or_init(|| optional::unused_parts(classes, models, &self.named_in_resources));
-        classes.in_jdk(class) && unused.iter().any(|start| name.starts_with(start))
     }
 
     /// The flow of a declared method. Corrupt bytecode has none here; it is reported if it is ever lowered.

@@ -6,7 +6,7 @@
 mod casts;
 mod index;
 mod names;
-mod optional;
+
 mod pattern;
 mod query;
 mod sources;
