@@ -61,7 +61,9 @@ impl Builder<'_, '_> {
         }
         let mut supertypes = classes.supertypes(class);
         // With no cast to go by, a program is taken to make its own classes and the JDK's basic ones.
-        if realm != own_realm && !BASIC_PACKAGES.contains(&package_of(classes.info(class).name)) {
+        if (realm, own_realm) == (Realm::Program, Realm::Jdk)
+            && !BASIC_PACKAGES.contains(&package_of(classes.info(class).name))
+        {
             supertypes.retain(|&bound| bound != classes.core.object);
         }
         for constructor in self.constructors(class) {

@@ -22,6 +22,14 @@ impl Site<'_, '_, '_> {
         }
     }
 
+    /// The program hands a class's name to the JDK, whose own guesses may then mean it.
+    pub(super) fn configure(&mut self) {
+        if self.realm == Realm::Program {
+            let found = self.classes(0);
+            self.run_for(&found, None, |_, class| vec![Stub::Mention { class, realm: Realm::Jdk, by_name: true }]);
+        }
+    }
+
     /// Runs the stubs for each class that the trace has found.
     fn run_for(&mut self, found: &Classes, argument: super::builder::Value, stubs: impl Fn(&Self, Class) -> Vec<Stub>) {
         for &class in found.exact.iter().chain(&found.matching) {

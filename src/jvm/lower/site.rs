@@ -30,6 +30,7 @@ impl<'s, 'w, 'a> Site<'s, 'w, 'a> {
     pub fn perform(mut self, operation: Operation) -> Value {
         match operation {
             Operation::LoadClass => self.load_class(),
+            Operation::Configure => self.configure(),
             Operation::Construct => self.construct(),
             Operation::Allocate => self.allocate(),
             Operation::Services => self.services(),

@@ -127,6 +127,7 @@ operations! {
     ClassOf "class-of" 1;
     FindClass "find-class" 1;
     LoadClass "load-class" 2;
+    Configure "configure" 1;
     Narrow "narrow" 2;
     FindConstructor "find-constructor" 2;
     FindConstructorHandle "find-constructor-handle" 1;
