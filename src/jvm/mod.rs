@@ -30,7 +30,9 @@ use reflect::Index;
 use world::World;
 
 use crate::Result;
-use crate::program::{Body, Class, ClassDeclaration, ClassFacts, Method, MethodDeclaration, Program, Role, Selector};
+use crate::program::{
+    Body, Class, ClassDeclaration, ClassFacts, Field, Global, Method, MethodDeclaration, Program, Role, Selector, Topic,
+};
 
 /// Which JVM program to analyse, and from where.
 #[derive(Debug, Clone, Default)]
@@ -146,6 +148,23 @@ impl Program for JvmProgram {
 
     fn class_name(&self, class: Class) -> String {
         self.with_world(|world| world.classes.class_name(class))
+    }
+
+    fn field_name(&self, field: Field) -> String {
+        self.with_world(|world| world.field_name(field))
+    }
+
+    fn global_declaration(&self, global: Global) -> (String, u32) {
+        (self.field_name(Field(global.0)), 0)
+    }
+
+    fn topic_name(&self, topic: Topic) -> String {
+        self.with_world(|world| world.topic_name(topic))
+    }
+
+    fn exact_selector_name(&self, selector: Selector) -> String {
+        let package = self.with_world(|world| world.signature(selector).package.map(|name| format!("@{name}")));
+        self.selector_name(selector) + &package.unwrap_or_default()
     }
 
     fn selector_name(&self, selector: Selector) -> String {

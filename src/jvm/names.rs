@@ -1,7 +1,7 @@
 //! Stable names for hidden methods, which say what each stands for.
 
 use super::link::Kind;
-use super::made::{Stub, Subject};
+use super::made::{Stub, Subject, Variable};
 use super::world::World;
 use crate::program::{Class, Field, Method, Topic};
 
@@ -62,7 +62,20 @@ impl World<'_> {
         }
     }
 
-    fn topic_name(&self, topic: Topic) -> String {
+    /// `pkg/Class.name`, or a description in angle brackets of what no class declares.
+    pub fn field_name(&self, field: Field) -> String {
+        let name = |class: &Class| self.classes.class_name(*class);
+        match self.as_variable(field) {
+            None => format!("{}.{}", name(&self.classes.field_owner(field)), self.classes.field(field).name),
+            Some(Variable::Captured(class, position)) => format!("<capture {position} of {}>", name(class)),
+            Some(Variable::Instances(class)) => format!("<instances of {}>", name(class)),
+            Some(Variable::Shared(name)) => format!("<model {name}>"),
+            Some(without_numbers) => format!("<{without_numbers:?}>").to_lowercase(),
+        }
+    }
+
+    /// What meets under a topic.
+    pub fn topic_name(&self, topic: Topic) -> String {
         let name = |class: &Class| self.classes.class_name(*class);
         match self.subject(topic) {
             Subject::Site(method, offset) => format!("{} at {offset}", self.method_name(*method)),

@@ -80,6 +80,11 @@ impl<'a> World<'a> {
         Field::at(self.classes.field_count() + self.variables.number(variable))
     }
 
+    /// What a field or a global stands for, unless a class file declares it.
+    pub fn as_variable(&self, field: Field) -> Option<&Variable> {
+        field.index().checked_sub(self.classes.field_count()).map(|number| self.variables.get(number))
+    }
+
     pub fn global(&self, variable: Variable) -> Global {
         Global(self.field(variable).0)
     }

@@ -1,13 +1,16 @@
 //! A checked program: the syntax tree with every name resolved.
 
+use std::sync::OnceLock;
+
 use super::declarations::Layout;
+use super::outline::Outline;
 use super::syntax::symbol::Symbol;
 use super::syntax::tree::Span;
 use super::types::{Hierarchy, Members};
 use crate::Result;
 use crate::program::{
-    Body, Class, ClassDeclaration, ClassFacts, Field, Local, Method, MethodDeclaration, Origin, Place, Program, Role,
-    Selector, Target,
+    Body, Class, ClassDeclaration, ClassFacts, Field, Global, Local, Method, MethodDeclaration, Origin, Place, Program,
+    Role, Selector, Target,
 };
 
 /// One well-typed `.oo` program, which borrows its names from the [`Source`](super::Source).
@@ -19,6 +22,7 @@ pub struct OoProgram<'s> {
     pub(super) spellings: Vec<&'s str>,
     pub(super) main: Option<Method>,
     pub(super) layout: Layout<'s>,
+    pub(super) outline: OnceLock<Box<Outline>>,
 
     /// The declared types, then `Any` and `Fn` if needed, then the classes of function values.
     pub(super) classes: Vec<ClassFacts>,
@@ -161,6 +165,23 @@ impl<'s> OoProgram<'s> {
         })
     }
 
+    /// The name of its file, the number of its first line there, and its text.
+    pub fn text(&self) -> (&'s str, u32, &'s str) {
+        (self.layout.file, self.layout.first_line, self.layout.text)
+    }
+
+    /// The positions in `ops` of a written body's statements, without those of its closures.
+    pub(super) fn own_ops(&self, method: Method) -> impl Iterator<Item = usize> {
+        let ops = self.bodies[method.index()].ops.range();
+        let within = move |index: usize| ops.contains(&index).then_some(index);
+        std::iter::successors(within(self.bodies[method.index()].ops.start as usize), move |&index| {
+            match self.ops[index] {
+                Op::Closure { method, .. } => within(self.bodies[method.index()].ops.end as usize),
+                _ => within(index + 1),
+            }
+        })
+    }
+
     pub(super) fn spell(&self, symbol: Symbol) -> &'s str {
         self.spellings[symbol.index()]
     }
@@ -277,6 +298,14 @@ impl Program for OoProgram<'_> {
             SelectorKind::Named(name) => self.spell(name).to_owned(),
             SelectorKind::Apply { arity } => format!("apply/{arity}"),
         }
+    }
+
+    fn field_name(&self, field: Field) -> String {
+        self.spell_field(field)
+    }
+
+    fn global_declaration(&self, global: Global) -> (String, u32) {
+        self.declare_global(global)
     }
 
     fn sort_methods(&self, methods: &mut [Method]) {

@@ -17,7 +17,7 @@ pub(super) struct Layout<'s> {
 }
 
 impl Layout<'_> {
-    fn line(&self, offset: u32) -> u32 {
+    pub fn line(&self, offset: u32) -> u32 {
         let ends = self.line_ends.get_or_init(|| memchr::memchr_iter(b'\n', self.text.as_bytes()).collect());
         self.first_line + ends.partition_point(|&end| end < offset as usize) as u32
     }

@@ -36,14 +36,13 @@ impl Lowering<'_, '_> {
         for (field, capture) in program.captures_of(method) {
             self.emit(Statement::Load { to: capture.inner, base: this, field });
         }
-        let mut next = info.ops.start;
-        while next < info.ops.end {
-            let op = program.ops[next as usize];
-            self.op(op);
-            next = match op {
-                Op::Closure { method, .. } => program.bodies[method.index()].ops.end,
-                _ => next + 1,
-            };
+        self.body.note_line(|| program.declare_method(method).line);
+        for index in program.own_ops(method) {
+            self.op(program.ops[index]);
+            self.body.note_line(|| program.op_line(index));
+        }
+        if let Some(notes) = &mut self.body.notes {
+            notes.variables = program.variables(method);
         }
     }
 
@@ -66,6 +65,7 @@ impl Lowering<'_, '_> {
         let arguments = self.body.pass(arguments);
         let Stub { target, origin, .. } = *stub;
         self.body.calls.push(Call { target, kind: CallKind::Written, receiver, arguments, result, origin });
+        self.body.note_line(|| origin.line);
     }
 
     /// Any call of the right arity may reach a function value, so its arguments have to be filtered.

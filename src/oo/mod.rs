@@ -23,6 +23,7 @@ mod diagnostic;
 pub mod generate;
 mod lower;
 mod nulls;
+mod outline;
 mod run;
 mod source;
 mod syntax;

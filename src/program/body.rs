@@ -24,6 +24,17 @@ pub struct Body {
     pub gaps: Vec<Gap>,
     /// The `case` arms and `instanceof` tests, in source order. They move nothing.
     pub tests: Vec<TypeTest>,
+    /// Filled in only if the caller puts empty ones here. An analysis does not.
+    pub notes: Option<Box<Notes>>,
+}
+
+/// What an explanation needs to speak of a [`Body`] in the source's terms.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Notes {
+    /// The locals that the source declares, each with its name and its line.
+    pub variables: Vec<(Local, String, u32)>,
+    /// The line of each of [`Body::statements`]; 0 if the input has none.
+    pub lines: Vec<u32>,
 }
 
 impl Body {
@@ -31,6 +42,14 @@ impl Body {
     pub fn local(&mut self, declared: Class) -> Local {
         self.locals.push(declared);
         Local::at(self.locals.len() - 1)
+    }
+
+    /// Notes the line of the statements that have none yet, if notes are wanted.
+    #[inline]
+    pub fn note_line(&mut self, line: impl FnOnce() -> u32) {
+        if let Some(notes) = &mut self.notes {
+            notes.lines.resize(self.statements.len(), line());
+        }
     }
 
     /// Stores a call's arguments and returns the value for [`Call::arguments`].
@@ -56,6 +75,7 @@ impl Body {
         self.arguments.clear();
         self.gaps.clear();
         self.tests.clear();
+        self.notes = None;
     }
 }
 

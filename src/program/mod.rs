@@ -9,7 +9,7 @@ mod declaration;
 mod ids;
 pub(crate) mod names;
 
-pub use body::{Body, Call, CallKind, Gap, GapKind, Origin, Place, Statement, Target, TypeTest};
+pub use body::{Body, Call, CallKind, Gap, GapKind, Notes, Origin, Place, Statement, Target, TypeTest};
 pub use declaration::{ClassDeclaration, Form, MethodDeclaration};
 pub use ids::{Class, Field, Global, Local, Method, Selector, Topic};
 pub use names::{Globs, find_methods};
@@ -74,6 +74,26 @@ pub trait Program: Sync {
 
     /// The selector's name in reports: `draw`, or `name:(descriptor)result`.
     fn selector_name(&self, selector: Selector) -> String;
+
+    /// A name that no other selector has, for a program in which two can be spelled alike.
+    fn exact_selector_name(&self, selector: Selector) -> String {
+        self.selector_name(selector)
+    }
+
+    /// The field's name in facts: `Box.content`.
+    fn field_name(&self, field: Field) -> String {
+        format!("field{}", field.0)
+    }
+
+    /// The global's name in facts, and the line that declares it or 0.
+    fn global_declaration(&self, global: Global) -> (String, u32) {
+        (format!("global{}", global.0), 0)
+    }
+
+    /// The topic's name in facts.
+    fn topic_name(&self, topic: Topic) -> String {
+        format!("topic{}", topic.0)
+    }
 
     /// Puts methods in the order in which reports list them.
     fn sort_methods(&self, methods: &mut [Method]) {

@@ -42,6 +42,7 @@ impl<'w, 'a> Builder<'w, 'a> {
 
     pub fn add(&mut self, statement: Statement) {
         self.body.statements.push(statement);
+        self.body.note_line(|| self.origin.line);
     }
 
     pub fn gap(&mut self, kind: GapKind, subject: String) {

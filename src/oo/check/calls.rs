@@ -19,11 +19,8 @@ type Resolved = (Target, Option<Place>, Callees);
 
 impl Checker<'_, '_> {
     pub(super) fn call(&mut self, call: &CallStmt) -> Option<Op> {
-        let (first, last) = match call.callee {
-            Callee::Function(name) | Callee::Value(name) => (name, name),
-            Callee::Method { receiver, method } => (receiver, method),
-        };
-        let start = call.label.or(call.result).unwrap_or(first);
+        let (Callee::Function(last) | Callee::Value(last) | Callee::Method { method: last, .. }) = call.callee;
+        let start = call.start();
         let origin = self.origin(start);
         let resolved = match call.callee {
             Callee::Function(name) => {

@@ -91,6 +91,14 @@ pub struct CallStmt {
     pub arguments: Span,
 }
 
+impl CallStmt {
+    /// Its first name.
+    pub fn start(&self) -> Name {
+        let (Callee::Function(first) | Callee::Value(first) | Callee::Method { receiver: first, .. }) = self.callee;
+        self.label.or(self.result).unwrap_or(first)
+    }
+}
+
 #[derive(Debug, Clone, Copy)]
 pub enum Stmt {
     Var { name: Name, class: Name },
