@@ -4,6 +4,7 @@
 #[path = "../src/language/mod.rs"]
 mod language;
 mod reference;
+mod schema;
 mod tuning;
 
 use std::collections::BTreeMap;
@@ -42,6 +43,8 @@ fn generate() -> Outcome {
     let mut algorithms = read_folder("rules")?;
     std::fs::write(out.join("tuned.rs"), tuned(&out, &algorithms)?)?;
     std::fs::write(out.join("queries.rs"), queries(&out, &read_folder(&format!("rules/{}", language::QUERIES))?)?)?;
+    let any = algorithms.values().next().ok_or("there is no rule file in rules/")?;
+    std::fs::write(out.join("schema.rs"), schema::compile(any))?;
     algorithms.extend(read_folder(TEST_RULES)?);
     Ok(std::fs::write(out.join("reference.rs"), paired(&out, &algorithms)?)?)
 }
@@ -81,8 +84,10 @@ fn rank(algorithms: &Algorithms, rules: &RuleSet, link: fn(&RuleSet) -> &Option<
 fn entry(name: &str, rules: &RuleSet) -> String {
     let [refines, guide] = [&rules.refines, &rules.guide].map(|name| name.as_ref().map(|name| &name.text));
     let (summary, module) = (&rules.summary, module_name(name));
+    let (path, files) = (&rules.start.file.path, rules.files.iter().map(|file| (&file.path, &file.text)).collect_vec());
     format!(
-        "Algorithm {{ name: {name:?}, summary: {summary:?}, refines: {refines:?}, guide: {guide:?}, solve: {module}::solve }}"
+        "Algorithm {{ name: {name:?}, summary: {summary:?}, refines: {refines:?}, guide: {guide:?}, solve: {module}::solve,
+            path: {path:?}, files: crate::language::files::Embedded(&{files:?}) }}"
     )
 }
 

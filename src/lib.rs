@@ -4,12 +4,15 @@ mod engine;
 mod error;
 pub mod graph;
 pub mod jvm;
+#[allow(dead_code, reason = "the build script uses the rest")]
+mod language;
 pub mod oo;
 pub mod program;
 pub mod query;
 pub mod report;
+pub mod teaching;
 
 pub use engine::evidence::{Evidence, inquire_observed};
-pub use engine::{Algorithm, Settings, observed};
+pub use engine::{Algorithm, Settings, observed, trace};
 pub use error::{Error, Result};
 pub use graph::CallGraph;

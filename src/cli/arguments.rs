@@ -9,8 +9,10 @@ use super::dead::DeadArguments;
 use super::devirt::DevirtArguments;
 use super::diff::DiffArguments;
 use super::display::Display;
+use super::facts::FactsArguments;
 use super::generate::GenArguments;
 use super::neighbours::{CALLEES_EXAMPLES, CALLERS_EXAMPLES, NeighbourArguments, PathArguments};
+use super::trace::TraceArguments;
 use super::why::WhyArguments;
 
 const EXAMPLES: &str = "\
@@ -39,7 +41,7 @@ pub struct Arguments {
 #[derive(Subcommand)]
 #[allow(clippy::large_enum_variant, reason = "there is one a process")]
 pub enum Command {
-    /// Show how a method is reached, or what keeps it unreachable
+    /// Show how a method is reached or what keeps it unreachable, or prove a fact
     Why(WhyArguments),
     /// List the methods, classes and branches that cannot run
     Dead(DeadArguments),
@@ -55,6 +57,10 @@ pub enum Command {
     Path(PathArguments),
     /// Compare two algorithms, or two versions of a program
     Diff(DiffArguments),
+    /// Show the rules reach their fixed point, round by round
+    Trace(TraceArguments),
+    /// List the input and derived relations, or write them for Soufflé
+    Facts(FactsArguments),
     /// Write random well-typed .oo programs
     Gen(GenArguments),
     /// Execute .oo programs over their `choose` branches, and print the calls that they make

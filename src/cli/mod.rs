@@ -6,6 +6,7 @@ mod dead;
 mod devirt;
 mod diff;
 mod display;
+mod facts;
 mod generate;
 mod graph;
 mod input;
@@ -13,6 +14,7 @@ mod neighbours;
 mod output;
 mod progress;
 mod subject;
+mod trace;
 mod why;
 
 use std::io::{self, Write};
@@ -78,6 +80,8 @@ fn run(matches: &ArgMatches) -> Outcome {
         Some(Command::Callees(arguments)) => neighbours::print(arguments, Direction::Callees, &mut out)?,
         Some(Command::Path(arguments)) => neighbours::print_path(arguments, &mut out)?,
         Some(Command::Diff(arguments)) => diff::print(arguments, &mut out)?,
+        Some(Command::Trace(arguments)) => trace::print(arguments, &mut out)?,
+        Some(Command::Facts(arguments)) => facts::print(arguments, matches, &mut out)?,
         Some(Command::Gen(arguments)) => generate::print(arguments, &mut out)?,
         Some(Command::Run(arguments)) => graph::print_dynamic(arguments, &mut out)?,
     }

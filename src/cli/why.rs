@@ -14,10 +14,11 @@ use super::{Outcome, Output};
 Examples:
   calligraph why Square.area inputs/running.oo
   calligraph why --algo 0cfa Square.area inputs/running.oo
+  calligraph why 'CallEdge(s3, _)' inputs/running.oo
   calligraph why Attr.visitLambda --main com.sun.tools.javac.Main")]
 pub struct WhyArguments {
-    /// A method, such as Square.area or java.util.HashMap.resize
-    #[arg(value_name = "METHOD")]
+    /// A method, such as Square.area or java.util.HashMap.resize; or a fact to prove, such as 'Instantiated(Square)'
+    #[arg(value_name = "METHOD|FACT")]
     pub question: String,
     #[command(flatten)]
     pub display: Display,
@@ -35,7 +36,7 @@ impl WhyArguments {
 
 pub fn print(arguments: &WhyArguments, out: &mut Output) -> Outcome {
     if arguments.is_fact() {
-        return Err(super::Failure::Usage(format!("{} is not a method", arguments.question)));
+        return super::trace::print_proofs(&arguments.question, &arguments.subject, &arguments.display, out);
     }
     let WhyArguments { question, display, subject } = arguments;
     let (analysis, selection, loaded) = (subject.analysis()?, display.selection()?, subject.load()?);

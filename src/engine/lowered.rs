@@ -28,6 +28,7 @@ pub struct Lowered {
 }
 
 pub struct BodyRow {
+    pub method: Method,
     pub this: MaybeVar,
     pub result: MaybeVar,
     end: Span,
@@ -36,6 +37,8 @@ pub struct BodyRow {
 /// The length of each list once a body is in it.
 #[derive(Default)]
 pub struct Span {
+    pub vars: u32,
+    pub objects: u32,
     pub sites: u32,
     pub news: u32,
     pub assigns: u32,
@@ -98,6 +101,11 @@ impl Lowered {
             ..self.sites[site].actuals_end as usize
     }
 
+    /// The body that added the item at `index` of a list.
+    pub fn body_with(&self, index: u32, list: impl Fn(&Span) -> u32) -> Method {
+        self.bodies[self.bodies.partition_point(|body| list(&body.end) <= index)].method
+    }
+
     /// Stores a body and returns its number.
     pub fn add(&mut self, method: Method, body: &mut Body) -> usize {
         let first = self.vars.len() as u32;
@@ -120,6 +128,8 @@ impl Lowered {
         self.gaps.append(&mut body.gaps);
         self.tests.extend(body.tests.iter().map(|&test| (maybe(test.subject), test)));
         let end = Span {
+            vars: self.vars.len() as u32,
+            objects: self.objects.len() as u32,
             sites: self.sites.len() as u32,
             news: self.news.len() as u32,
             assigns: self.assigns.len() as u32,
@@ -131,7 +141,7 @@ impl Lowered {
             gaps: self.gaps.len() as u32,
             tests: self.tests.len() as u32,
         };
-        self.bodies.push(BodyRow { this: maybe(body.this), result: maybe(body.result), end });
+        self.bodies.push(BodyRow { method, this: maybe(body.this), result: maybe(body.result), end });
         self.by_method.get_or_insert_with([method.0], || self.bodies.len() as u32 - 1) as usize
     }
 

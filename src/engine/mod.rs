@@ -10,10 +10,12 @@ mod inquiry;
 mod lowered;
 mod memory;
 mod run;
+mod schema;
 mod store;
 mod terms;
 #[cfg(test)]
 mod tests;
+pub mod trace;
 
 use std::sync::Arc;
 
@@ -22,6 +24,7 @@ use guide::Guide;
 use run::{Run, Solution, Stop};
 
 use crate::graph::CallGraph;
+use crate::language::files::Embedded;
 use crate::program::{Method, Program};
 use crate::{Error, Result};
 
@@ -33,6 +36,9 @@ pub struct Algorithm {
     refines: Option<&'static str>,
     guide: Option<&'static str>,
     solve: for<'a> fn(&'a Run<'a>) -> Solution,
+    /// The rule file, among the `files` that a trace reads.
+    path: &'static str,
+    files: Embedded,
 }
 
 /// How to run an [`Algorithm`].
@@ -107,8 +113,12 @@ impl Algorithm {
 
     fn solve_whole<'a>(&self, run: &'a Run<'a>) -> Result<Solution> {
         let solution = (self.solve)(run);
+        self.ended_whole(run).map(|()| solution)
+    }
+
+    fn ended_whole(&self, run: &Run) -> Result<()> {
         match run.stopped() {
-            None => Ok(solution),
+            None => Ok(()),
             Some(Stop::Failed(error)) => Err(error.clone()),
             Some(Stop::Memory(limit)) => {
                 let advice = self.refines.map(|cheaper| format!("; {cheaper} is cheaper")).unwrap_or_default();

@@ -104,6 +104,39 @@ impl Terms {
     }
 }
 
+/// An element of a context.
+pub enum Part {
+    Site(u32),
+    Object(u32),
+    /// Another context.
+    Link(u32),
+    /// A position of a template, and its class or [`BLANK`].
+    Argument(u32, u32),
+}
+
+/// What a trace needs to spell terms out.
+impl Terms {
+    pub fn context_parts(&self, context: u32) -> impl Iterator<Item = Part> {
+        self.cells(context).map(|Cell { tag, id, .. }| match tag {
+            SITE => Part::Site(id),
+            OBJECT => Part::Object(id),
+            LINK => Part::Link(id),
+            position => Part::Argument(position, id),
+        })
+    }
+
+    /// The body and the context.
+    pub fn frame_parts(&self, frame: u32) -> [u32; 2] {
+        self.frame_parts[frame as usize]
+    }
+
+    /// The class, the allocation site and the context.
+    pub fn value_parts(&self, value: u32) -> (u32, Option<u32>, u32) {
+        let Value { class, object, birth } = self.values[value as usize];
+        (class, object, birth)
+    }
+}
+
 fn add_value(values: &mut Vec<Value>, value: Value) -> u32 {
     values.push(value);
     values.len() as u32 - 1

@@ -27,6 +27,10 @@ impl Location {
         self.file.text[..self.bytes.start].matches('\n').count() as u32 + 1
     }
 
+    pub fn text(&self) -> &str {
+        &self.file.text[self.bytes.clone()]
+    }
+
     pub fn mistake(&self, message: impl Into<String>) -> Mistake {
         Mistake { at: self.clone(), message: message.into() }
     }

@@ -68,7 +68,7 @@ pub fn graph_json(heading: Heading, view: &View, out: &mut impl Write) -> io::Re
 }
 
 /// An array that is never held whole. It can be written once.
-pub(super) struct Stream<I>(Cell<Option<I>>);
+pub(crate) struct Stream<I>(Cell<Option<I>>);
 
 impl<I> Stream<I> {
     pub fn new(items: I) -> Self {

@@ -18,6 +18,9 @@ pub use lab::lab;
 pub use listing::{calls, methods};
 pub use table::{Counts, TableRow, table};
 
+pub(crate) use csv::inert;
+pub(crate) use json::Stream;
+
 use std::borrow::Cow;
 use std::cell::OnceCell;
 

@@ -17,7 +17,11 @@ pub fn command(line: &str) -> Command {
 }
 
 pub fn run(line: &str, input: &str) -> Outcome {
-    let mut child = command(line).spawn().unwrap();
+    finish(&mut command(line), input)
+}
+
+pub fn finish(command: &mut Command, input: &str) -> Outcome {
+    let mut child = command.spawn().unwrap();
     // A run that fails early does not read its input.
     _ = child.stdin.take().unwrap().write_all(input.as_bytes());
     let output = child.wait_with_output().unwrap();

@@ -2,6 +2,7 @@
 
 mod random_facts;
 mod reference;
+mod traced;
 
 use std::collections::{BTreeMap, BTreeSet};
 
