@@ -2,6 +2,7 @@
 
 mod engine;
 mod error;
+pub mod explore;
 pub mod graph;
 pub mod jvm;
 #[allow(dead_code, reason = "the build script uses the rest")]

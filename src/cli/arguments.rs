@@ -9,6 +9,7 @@ use super::dead::DeadArguments;
 use super::devirt::DevirtArguments;
 use super::diff::DiffArguments;
 use super::display::Display;
+use super::explore::ExploreArguments;
 use super::facts::FactsArguments;
 use super::generate::GenArguments;
 use super::neighbours::{CALLEES_EXAMPLES, CALLERS_EXAMPLES, NeighbourArguments, PathArguments};
@@ -61,6 +62,8 @@ pub enum Command {
     Trace(TraceArguments),
     /// List the input and derived relations, or write them for Soufflé
     Facts(FactsArguments),
+    /// Write one HTML page on which to explore the graph, its rules and its proofs
+    Explore(ExploreArguments),
     /// Write random well-typed .oo programs
     Gen(GenArguments),
     /// Execute .oo programs over their `choose` branches, and print the calls that they make

@@ -6,6 +6,7 @@ mod dead;
 mod devirt;
 mod diff;
 mod display;
+mod explore;
 mod facts;
 mod generate;
 mod graph;
@@ -82,6 +83,7 @@ fn run(matches: &ArgMatches) -> Outcome {
         Some(Command::Diff(arguments)) => diff::print(arguments, &mut out)?,
         Some(Command::Trace(arguments)) => trace::print(arguments, &mut out)?,
         Some(Command::Facts(arguments)) => facts::print(arguments, matches, &mut out)?,
+        Some(Command::Explore(page)) => explore::print(page, arguments.output.is_some(), &mut out)?,
         Some(Command::Gen(arguments)) => generate::print(arguments, &mut out)?,
         Some(Command::Run(arguments)) => graph::print_dynamic(arguments, &mut out)?,
     }

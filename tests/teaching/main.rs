@@ -4,6 +4,7 @@
 #[path = "../support/binary.rs"]
 mod binary;
 
+mod explore;
 mod facts;
 mod proofs;
 mod trace;
