@@ -89,6 +89,11 @@ impl<'a> Writer<'a> {
                 self.bound.insert(hub.clone(), Held::One);
             }
             Step::Unpack { hub, set } => self.bind_set(set, format!("db.run.sets.unpack({hub})")),
+            Step::Divide { hub, part } => {
+                self.clauses.push(Clause::For(part.clone(), format!("db.run.sets.parts({hub})")));
+                self.bound.insert(part.clone(), Held::One);
+            }
+            Step::Undivided(hub) => self.clauses.push(Clause::If(format!("db.run.sets.parts({hub}).len() == 0"))),
             Step::Expand(set) => self.expand_all([set]),
             Step::Memo(memo) => self.memo(memo),
         }

@@ -71,6 +71,13 @@ pub enum Step {
         hub: Var,
         set: Var,
     },
+    /// Goes on with each part of a large hub. Large sets that differ a little share most parts.
+    Divide {
+        hub: Var,
+        part: Var,
+    },
+    /// Goes on only if the hub has no parts.
+    Undivided(Var),
     /// Goes on with each element of a set in turn.
     Expand(Var),
     /// Steps that run once for each element of a set, and are remembered for the whole set.
@@ -111,7 +118,8 @@ impl Step {
             Self::Compare { left, right, .. } => vec![left, right],
             Self::Test(value) => value.vars().iter().collect(),
             Self::Pack { hub, set } | Self::Unpack { hub, set } => vec![hub, set],
-            Self::Expand(set) => vec![set],
+            Self::Divide { hub, part } => vec![hub, part],
+            Self::Expand(var) | Self::Undivided(var) => vec![var],
             Self::Memo(memo) => memo.steps.iter().flat_map(Self::vars).collect(),
         }
     }

@@ -126,8 +126,19 @@ impl<'a> Planner<'a> {
         let hubs = self.new_table(keys.clone(), None);
         self.program.rules.push(Rule { head: hubs.clone(), steps: vec![Step::Read(uses)] });
         let gathered = self.new_table([keys, outputs].concat(), many.as_ref());
-        let elements = vec![Step::Read(hubs), Step::Unpack { hub, set: set.clone() }, Step::Expand(set.clone())];
-        Planner::run(self.program, self.growing, Rule { head: gathered.clone(), steps: [elements, steps].concat() });
+        let mut start = vec![Step::Read(hubs.clone())];
+        if many.is_some_and(|many| many != *set) {
+            let (divide, of_part) = (self.pass_to_parts(&hubs, &hub), for_part(&gathered, &hub));
+            let steps = vec![Step::Read(hubs), divide, Step::Read(of_part)];
+            Planner::run(self.program, self.growing, Rule { head: gathered.clone(), steps });
+            start.push(Step::Undivided(hub.clone()));
+        }
+        let elements = vec![Step::Unpack { hub, set: set.clone() }, Step::Expand(set.clone())];
+        Planner::run(
+            self.program,
+            self.growing,
+            Rule { head: gathered.clone(), steps: [start, elements, steps].concat() },
+        );
 
         self.rest.drain(..length);
         self.push(Step::Read(gathered));
@@ -141,8 +152,22 @@ impl<'a> Planner<'a> {
             return;
         }
         let many = self.head_set_var().filter(|&var| var != set && self.is_set(var)).cloned();
-        let unpack = self.cut(many.as_ref(), None).1;
+        let (table, unpack) = self.cut(many.as_ref(), Some(set));
+        if many.is_some() {
+            self.pass_to_parts(&table, &hub_of(set));
+            self.push(Step::Undivided(hub_of(set)));
+        }
         self.push_all(unpack);
+    }
+
+    /// Adds the rule that each row of `table` holds for the parts of its hub too. Returns the step
+    /// that finds the parts.
+    fn pass_to_parts(&mut self, table: &Atom, hub: &Var) -> Step {
+        let divide = Step::Divide { hub: hub.clone(), part: PART.to_owned() };
+        self.program
+            .rules
+            .push(Rule { head: for_part(table, hub), steps: vec![Step::Read(table.clone()), divide.clone()] });
+        divide
     }
 
     /// Stores the live variables in a new table, and goes on from that table. Sets other than
@@ -202,7 +227,10 @@ impl<'a> Planner<'a> {
                     self.bound.entry(var.clone()).or_insert(if *mark == Mark::Many { Held::Set } else { Held::One });
                 }
             }
-            Step::Let { var, .. } | Step::Expand(var) | Step::Pack { hub: var, .. } => {
+            Step::Let { var, .. }
+            | Step::Expand(var)
+            | Step::Pack { hub: var, .. }
+            | Step::Divide { part: var, .. } => {
                 self.bound.insert(var.clone(), Held::One);
             }
             Step::Unpack { hub, set } => {
@@ -216,7 +244,7 @@ impl<'a> Planner<'a> {
                 self.bound.extend(memo.outputs.iter().map(|var| (var.clone(), Held::One)));
                 self.bound.insert(memo.carried.clone(), Held::Set);
             }
-            Step::Absent(_) | Step::Compare { .. } | Step::Test(_) => {}
+            Step::Absent(_) | Step::Compare { .. } | Step::Test(_) | Step::Undivided(_) => {}
         }
         self.done.push(step);
     }
@@ -270,4 +298,11 @@ impl<'a> Planner<'a> {
 
 fn hub_of(set: &Var) -> Var {
     format!("hub_{set}")
+}
+
+const PART: &str = "part";
+
+fn for_part(table: &Atom, hub: &Var) -> Atom {
+    let vars = table.vars.iter().map(|var| if var == hub { PART.to_owned() } else { var.clone() });
+    Atom { relation: table.relation.clone(), vars: vars.collect() }
 }

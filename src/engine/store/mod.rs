@@ -1,6 +1,7 @@
 //! Where the rewritten rules keep their rows. Every column is a `u32`; the build has checked types.
 
 mod blocks;
+mod hubs;
 mod keys;
 mod memo;
 mod sets;

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::Holder;
 use super::blocks::{self, Accumulator, Block};
+use super::hubs::{self, Hubs};
 
 /// A set of ids. Equal sets are equal numbers; a set of one element is that element, tagged.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -62,8 +63,7 @@ struct State {
     intersections: FxHashMap<(Set, Set), Set>,
     additions: FxHashMap<(Set, Set), (Set, Set)>,
     unions: FxHashMap<Box<[Set]>, Set>,
-    hubs: Vec<Set>,
-    hub_of: FxHashMap<Set, u32>,
+    hubs: Hubs,
 }
 
 #[derive(Default)]
@@ -214,19 +214,30 @@ impl Sets {
         union
     }
 
-    /// A small number for the set, which is then never freed.
+    /// A small number for the set, its hub. The set is then never freed.
     #[inline]
     pub fn pack(&self, set: Set) -> u32 {
-        let State { hubs, hub_of, .. } = &mut *self.0.borrow_mut();
-        *hub_of.entry(set).or_insert_with(|| {
-            hubs.push(set);
-            hubs.len() as u32 - 1
-        })
+        self.0.borrow_mut().hubs.pack(set)
     }
 
     #[inline]
     pub fn unpack(&self, hub: u32) -> Set {
-        self.0.borrow().hubs[hub as usize]
+        self.0.borrow().hubs.set(hub)
+    }
+
+    /// The hubs that a large set divides into; none for a small one.
+    #[inline]
+    pub fn parts(&self, hub: u32) -> impl ExactSizeIterator<Item = u32> {
+        let State { pool, scratch, hubs, .. } = &mut *self.0.borrow_mut();
+        let positions = hubs.parts(hub, |set| {
+            let stored = set.slot().and_then(|slot| pool.stored[slot].clone()).unwrap_or_default();
+            let part = |blocks: &[Block]| {
+                scratch.extend_from_slice(blocks);
+                pool.intern(scratch)
+            };
+            hubs::divide(&stored).map(part).collect()
+        });
+        positions.map(|position| self.0.borrow().hubs.part(position))
     }
 
     /// Counts results that are remembered elsewhere towards the next collection.
@@ -248,7 +259,7 @@ impl Sets {
         unions.clear();
         let mut used = vec![false; pool.stored.len()];
         let mut keep = |set: Set| set.slot().into_iter().for_each(|slot| used[slot] = true);
-        hubs.iter().copied().for_each(&mut keep);
+        hubs.sets().for_each(&mut keep);
         holders.iter().for_each(|holder| holder.trace(&mut keep));
         pool.by_content.retain(|&mut (_, set)| {
             let slot = set.0 as usize - 1;

@@ -1,0 +1,73 @@
+//! Numbers for sets, so that rows can be keyed by a set.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::Set;
+use super::blocks::Block;
+
+/// A set with no more elements than this has no parts. Tests divide small sets too.
+const UNDIVIDED: u32 = if cfg!(test) { 1 } else { 24 };
+/// A set has at most 2^this many parts.
+const PART_BITS: u32 = 3;
+
+#[derive(Default)]
+pub struct Hubs {
+    hubs: Vec<Hub>,
+    by_set: FxHashMap<Set, u32>,
+    parts: Vec<u32>,
+}
+
+struct Hub {
+    set: Set,
+    parts: Option<Range<u32>>,
+}
+
+impl Hubs {
+    #[inline]
+    pub fn pack(&mut self, set: Set) -> u32 {
+        *self.by_set.entry(set).or_insert_with(|| {
+            self.hubs.push(Hub { set, parts: set.single().map(|_| 0..0) });
+            self.hubs.len() as u32 - 1
+        })
+    }
+
+    #[inline]
+    pub fn set(&self, hub: u32) -> Set {
+        self.hubs[hub as usize].set
+    }
+
+    pub fn sets(&self) -> impl Iterator<Item = Set> {
+        self.hubs.iter().map(|hub| hub.set)
+    }
+
+    /// Positions for [`Self::part`].
+    #[inline]
+    pub fn parts(&mut self, hub: u32, divide: impl FnOnce(Set) -> Vec<Set>) -> Range<u32> {
+        self.hubs[hub as usize].parts.clone().unwrap_or_else(|| {
+            let start = self.parts.len() as u32;
+            for set in divide(self.set(hub)) {
+                let part = self.pack(set);
+                self.parts.push(part);
+            }
+            self.hubs[hub as usize].parts.insert(start..self.parts.len() as u32).clone()
+        })
+    }
+
+    #[inline]
+    pub fn part(&self, position: u32) -> u32 {
+        self.parts[position as usize]
+    }
+}
+
+/// Cuts a large set at fixed ids, as a trie would, so that sets which agree on a range share that part.
+pub fn divide(blocks: &[Block]) -> impl Iterator<Item = &[Block]> {
+    let is_large = blocks.iter().map(|block| block.bits.count_ones()).sum::<u32>() > UNDIVIDED;
+    let differing =
+        blocks.first().zip(blocks.last()).and_then(|(first, last)| (first.index ^ last.index).checked_ilog2());
+    let shift = differing.filter(|_| is_large).map(|bit| bit - bit % PART_BITS);
+    shift
+        .into_iter()
+        .flat_map(move |shift| blocks.chunk_by(move |one, other| one.index >> shift == other.index >> shift))
+}
