@@ -61,6 +61,12 @@ impl<'a> Run<'a> {
         true
     }
 
+    /// Changes with each derived row.
+    #[inline]
+    pub fn activity(&self) -> u32 {
+        self.steps_left.get()
+    }
+
     #[cold]
     fn check(&self) -> bool {
         if self.stop.get().is_some() {

@@ -4,13 +4,15 @@ mod blocks;
 mod hubs;
 mod keys;
 mod memo;
+mod set_table;
 mod sets;
 mod table;
 
 pub use keys::{Index, KeyMap};
 pub use memo::{Answers, Filter, Image, OnDemand, Split, close};
+pub use set_table::SetTable;
 pub use sets::{Set, Sets};
-pub use table::{Rows, SetTable, Table};
+pub use table::{Rows, Table};
 
 /// Anything that stores [`Set`]s, and so has a say in which can be freed.
 pub trait Holder {

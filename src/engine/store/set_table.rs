@@ -1,0 +1,216 @@
+//! Tables with a `Many` column. They grow in batches like a [`Table`](super::Table), and a batch
+//! has what each row gained.
+//!
+//! A few large sets gain a little in nearly every round, and everything downstream would follow
+//! each step. So a row that keeps changing rests between batches, and passes its gains on together.
+
+use std::cell::RefCell;
+
+use smallvec::SmallVec;
+
+use super::table::Numbered;
+use super::{Holder, Index, Rows, Set};
+use crate::engine::run::Run;
+
+/// The most rounds for which a row rests.
+const LONGEST_REST: u32 = 32;
+/// Waiting sets are merged once there are this many, to bound their memory.
+const MOST_WAITING: usize = 1 << 20;
+
+/// A relation with `N` ordinary columns and one that is `Many`.
+#[derive(Default)]
+pub struct SetTable<const N: usize>(RefCell<State<N>>);
+
+#[derive(Default)]
+struct State<const N: usize> {
+    numbered: Numbered<N>,
+    growth: Growth,
+}
+
+/// The part of a table that does not depend on its width.
+#[derive(Default)]
+struct Growth {
+    rows: Vec<Row>,
+    /// How many rows have been in a batch.
+    sealed: usize,
+    /// What each row gained at the last seal.
+    batch: Vec<(u32, Set)>,
+    /// The number of the next seal.
+    clock: u32,
+    next: Waiting,
+    /// For later seals, by their number modulo [`LONGEST_REST`]. Empty until a row rests.
+    later: Vec<Waiting>,
+    waiting_rows: usize,
+    /// The run's activity at the last seal.
+    activity: u32,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Row {
+    sealed: Set,
+    /// The last set that came since, if any.
+    latest: Set,
+    /// The first seal at which it can be in a batch again.
+    due: u32,
+    batches: u32,
+}
+
+#[derive(Default)]
+struct Waiting {
+    rows: Vec<u32>,
+    /// The sets that came before a row's latest.
+    sets: Vec<(u32, Set)>,
+}
+
+impl<const N: usize> SetTable<N> {
+    /// Whether this is the first set to wait, which is all that crepe needs to run another round.
+    #[inline]
+    pub fn insert(&self, run: &Run, row: [u32; N], set: Set) -> bool {
+        let State { numbered, growth } = &mut *self.0.borrow_mut();
+        run.step() && growth.insert(run, numbered.number(row), set)
+    }
+
+    /// Whether some sets still wait.
+    #[inline]
+    pub fn seal(&self, run: &Run) -> bool {
+        let growth = &mut self.0.borrow_mut().growth;
+        growth.batch.clear();
+        if growth.waiting_rows > 0 {
+            growth.seal(run);
+        } else {
+            growth.clock += 1;
+        }
+        growth.waiting_rows > 0
+    }
+
+    #[inline]
+    fn at(&self, numbers: impl Iterator<Item = usize>) -> impl Iterator<Item = ([u32; N], Set)> {
+        numbers.map(|number| {
+            let state = self.0.borrow();
+            (state.numbered.rows[number], state.growth.rows[number].sealed)
+        })
+    }
+
+    pub fn batch(&self) -> impl Iterator<Item = ([u32; N], Set)> {
+        let length = self.0.borrow().growth.batch.len();
+        (0..length).map(|position| {
+            let state = self.0.borrow();
+            let (number, gained) = state.growth.batch[position];
+            (state.numbered.rows[number as usize], gained)
+        })
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = ([u32; N], Set)> {
+        self.at(0..self.0.borrow().growth.sealed)
+    }
+
+    #[inline]
+    pub fn get(&self, row: [u32; N]) -> Option<([u32; N], Set)> {
+        let state = self.0.borrow();
+        Some((row, state.growth.rows[state.numbered.number_of.get(row)? as usize].sealed.non_empty()?))
+    }
+
+    #[inline]
+    pub fn find<'a, const K: usize>(
+        &'a self,
+        index: &'a Index<K>,
+        columns: [usize; K],
+        key: [u32; K],
+    ) -> impl Iterator<Item = ([u32; N], Set)> {
+        let state = self.0.borrow();
+        self.at(index.find(&state.numbered.rows[..state.growth.sealed], columns, key))
+    }
+
+    pub fn into_rows(self) -> Rows {
+        let State { numbered, growth } = self.0.into_inner();
+        let sets = growth.rows.iter().map(|row| row.sealed).collect();
+        Rows { count: growth.sealed, width: N, columns: numbered.rows.into_flattened(), sets: Some(sets) }
+    }
+}
+
+impl Growth {
+    fn insert(&mut self, run: &Run, number: usize, set: Set) -> bool {
+        if number == self.rows.len() {
+            self.rows.push(Row::default());
+        }
+        let row = &mut self.rows[number];
+        if set == row.sealed || set == row.latest {
+            return false;
+        }
+        let waiting = if row.due <= self.clock {
+            &mut self.next
+        } else {
+            self.later.resize_with(LONGEST_REST as usize, Waiting::default);
+            &mut self.later[(row.due % LONGEST_REST) as usize]
+        };
+        let Some(earlier) = std::mem::replace(&mut row.latest, set).non_empty() else {
+            waiting.rows.push(number as u32);
+            self.waiting_rows += 1;
+            return self.waiting_rows == 1;
+        };
+        waiting.sets.push((number as u32, earlier));
+        if waiting.sets.len() >= MOST_WAITING {
+            waiting.merge(run, &mut self.rows);
+        }
+        false
+    }
+
+    fn seal(&mut self, run: &Run) {
+        // If no rule has derived anything for a whole round, there is nothing to wait for.
+        if std::mem::replace(&mut self.activity, run.activity()) == run.activity() {
+            while self.next.rows.is_empty() {
+                self.tick();
+            }
+        }
+        self.next.merge(run, &mut self.rows);
+        self.waiting_rows -= self.next.rows.len();
+        // In order, the rules that the batch sets off walk through memory instead of jumping.
+        self.next.rows.sort_unstable();
+        for number in self.next.rows.drain(..) {
+            let row = &mut self.rows[number as usize];
+            let (all, gained) = run.sets.add(row.sealed, std::mem::take(&mut row.latest));
+            if gained != Set::EMPTY {
+                let rest = 1 << row.batches.saturating_sub(1).min(LONGEST_REST.ilog2());
+                *row = Row { sealed: all, latest: Set::EMPTY, due: self.clock + rest, batches: row.batches + 1 };
+                self.batch.push((number, gained));
+            }
+        }
+        self.sealed = self.rows.len();
+        self.tick();
+    }
+
+    /// Moves on to the next seal. Nothing waits for the present one.
+    fn tick(&mut self) {
+        self.clock += 1;
+        if let Some(due) = self.later.get_mut((self.clock % LONGEST_REST) as usize) {
+            self.next = std::mem::take(due);
+        }
+    }
+}
+
+impl Waiting {
+    /// Leaves each row one waiting set, its latest.
+    fn merge(&mut self, run: &Run, rows: &mut [Row]) {
+        self.sets.sort_unstable_by_key(|&(number, set)| u64::from(number) << 32 | u64::from(set.number()));
+        self.sets.dedup();
+        let mut parts = SmallVec::<[Set; 16]>::new();
+        for group in self.sets.chunk_by(|one, other| one.0 == other.0) {
+            let latest = &mut rows[group[0].0 as usize].latest;
+            parts.clear();
+            parts.extend(group.iter().map(|&(_, set)| set));
+            if let Err(at) = parts.binary_search(latest) {
+                parts.insert(at, *latest);
+            }
+            *latest = run.sets.union(&parts);
+        }
+        self.sets.clear();
+    }
+}
+
+impl<const N: usize> Holder for SetTable<N> {
+    fn trace(&self, keep: &mut dyn FnMut(Set)) {
+        let Growth { rows, batch, next, later, .. } = &self.0.borrow().growth;
+        rows.iter().flat_map(|row| [row.sealed, row.latest]).for_each(&mut *keep);
+        later.iter().chain([next]).flat_map(|waiting| &waiting.sets).chain(batch).for_each(|&(_, set)| keep(set));
+    }
+}
