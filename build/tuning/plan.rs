@@ -68,6 +68,7 @@ impl<'a> Planner<'a> {
 
     /// Plans the steps that need the elements of `set`.
     fn take_apart(&mut self, set: &Var) {
+        self.hoist_inputs();
         let length = self.dependent_steps(set);
         let steps: Vec<Step> = self.rest.iter().take(length).cloned().collect();
         let (mut outputs, live) = (self.outputs(length), self.live_after(length));
@@ -207,6 +208,30 @@ impl<'a> Planner<'a> {
         let join = self.rest.iter().position(|step| self.grows(step)).unwrap_or_default();
         while let Some(at) = self.rest.iter().skip(join).position(|step| ready(step, &self.bound)) {
             let step = self.rest.remove(join + at).expect("the position is in range");
+            self.push(step);
+        }
+    }
+
+    /// Reads now the inputs that need no element of a set, so that they do not break up the steps that do.
+    fn hoist_inputs(&mut self) {
+        let ready = |step: &Step, planner: &Self| {
+            let Step::Read(atom) = step else { return false };
+            let relation = &planner.program.relations[&atom.relation];
+            let pending =
+                vars_of(&planner.rest.iter().take_while(|other| !std::ptr::eq(*other, step)).cloned().collect_vec());
+            relation.source == Source::Input
+                && relation.pick(Mark::Given, &atom.vars).all(|key| planner.bound.contains_key(key))
+                && atom
+                    .vars
+                    .iter()
+                    .all(|var| planner.bound.get(var).map_or(!pending.contains(var), |&held| held == Held::One))
+        };
+        loop {
+            let Some(at) = self.rest.iter().take_while(|step| !self.grows(step)).position(|step| ready(step, self))
+            else {
+                return;
+            };
+            let step = self.rest.remove(at).expect("the position is in range");
             self.push(step);
         }
     }

@@ -13,7 +13,7 @@ use super::inquiry::Inquiry;
 use super::lowered::{Lowered, Span};
 use super::terms::BLANK;
 use crate::Error;
-use crate::program::{Body, Class, ClassFacts, Method, Program, Selector, Target};
+use crate::program::{Body, CallKind, Class, ClassFacts, Method, Program, Selector, Target};
 
 pub struct Facts<'p> {
     pub program: &'p dyn Program,
@@ -168,6 +168,11 @@ impl<'p> Facts<'p> {
             Target::Virtual { selector, .. } => Some([selector.0]),
             _ => None,
         }
+    }
+
+    #[inline]
+    pub fn initialises_rows(&self, site: u32) -> Option<[u32; 0]> {
+        (self.lowered.borrow().sites[site as usize].kind == CallKind::Initialiser).then_some([])
     }
 
     #[inline]

@@ -29,6 +29,7 @@ pub struct Lowered {
 
 pub struct BodyRow {
     pub method: Method,
+    pub locals: u32,
     pub this: MaybeVar,
     pub result: MaybeVar,
     end: Span,
@@ -141,7 +142,13 @@ impl Lowered {
             gaps: self.gaps.len() as u32,
             tests: self.tests.len() as u32,
         };
-        self.bodies.push(BodyRow { method, this: maybe(body.this), result: maybe(body.result), end });
+        self.bodies.push(BodyRow {
+            method,
+            locals: body.locals.len() as u32,
+            this: maybe(body.this),
+            result: maybe(body.result),
+            end,
+        });
         self.by_method.get_or_insert_with([method.0], || self.bodies.len() as u32 - 1) as usize
     }
 

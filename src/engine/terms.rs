@@ -98,6 +98,11 @@ impl Terms {
         self.prepend(tag, id, rest)
     }
 
+    /// The allocation site of a value that has one of its own.
+    pub fn object_of(&self, value: u32) -> Option<u32> {
+        self.values[value as usize].object
+    }
+
     /// The slot of a variable in the empty context, if any rule has asked for it.
     pub fn plain_slot(&self, var: u32) -> Option<u32> {
         self.slots.plain.get([var])
@@ -156,7 +161,6 @@ impl Run<'_> {
 
     #[inline]
     pub fn enter(&self, body: u32, context: u32) -> u32 {
-        let context = if context == EMPTY || self.facts.guide().keeps_contexts(body) { context } else { EMPTY };
         let Terms { frames, frame_parts, .. } = &mut *self.terms.borrow_mut();
         frames.number(body, context, |frame| {
             frame_parts.push([body, context]);
@@ -212,13 +216,15 @@ impl Run<'_> {
         if self.facts.program.role(self.facts.lowered().sites[site as usize].body) == Role::Hidden {
             return context;
         }
-        self.terms.borrow_mut().push(SITE, site, context, self.settings.depth)
+        self.terms.borrow_mut().push(SITE, site, context, self.facts.guide().sites.depth(site, self.settings.depth))
     }
 
     pub fn history_of(&self, value: u32) -> u32 {
         let terms = &mut *self.terms.borrow_mut();
         let Value { object, birth, .. } = terms.values[value as usize];
-        object.map_or(EMPTY, |object| terms.push(OBJECT, object, birth, self.settings.depth))
+        object.map_or(EMPTY, |object| {
+            terms.push(OBJECT, object, birth, self.facts.guide().objects.depth(object, self.settings.depth))
+        })
     }
 
     pub fn shorten(&self, context: u32) -> u32 {

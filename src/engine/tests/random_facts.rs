@@ -73,7 +73,7 @@ fn body(rng: &mut Rng, classes: u32, methods: u32) -> Body {
         let arguments = body.pass((0..rng.u8(..3)).map(|_| maybe(rng)));
         body.calls.push(Call {
             target,
-            kind: CallKind::Written,
+            kind: if rng.u8(..8) == 0 { CallKind::Initialiser } else { CallKind::Written },
             receiver: maybe(rng),
             arguments,
             result: maybe(rng),

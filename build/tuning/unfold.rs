@@ -1,0 +1,71 @@
+//! Removes tables that only restate another.
+//!
+//! A policy such as `Sends(site, context, push(site, context), value) <- Receives(site, context, value)`
+//! is put in the rules that read it. That saves a copy of the table, and keeps its sets whole.
+
+use std::collections::BTreeMap;
+
+use super::ir::{Atom, Program, Rule, Source, Step, Value, Var};
+
+pub fn unfold(mut program: Program) -> Program {
+    while let Some(at) = program.rules.iter().position(|rule| is_restatement(&program, rule)) {
+        let definition = program.rules.remove(at);
+        program.relations.remove(&definition.head.relation);
+        for rule in &mut program.rules {
+            if let Some(Step::Read(atom)) = rule.steps.first()
+                && atom.relation == definition.head.relation
+            {
+                let steps = instantiate(&definition, atom);
+                rule.steps.splice(..1, steps);
+            }
+        }
+    }
+    program
+}
+
+/// Whether `rule` alone derives its table, a row for each row of one other, and rules only start with it.
+fn is_restatement(program: &Program, Rule { head, steps }: &Rule) -> bool {
+    let is_table = |name: &str| program.relations[name].source == Source::Table;
+    let [Step::Read(source), rest @ ..] = steps.as_slice() else { return false };
+    let reads = |step: &Step| step.reads().contains(&head.relation.as_str());
+    let only_starts = |rule: &Rule| {
+        let may_start = usize::from(is_table(&rule.head.relation) && matches!(rule.steps.first(), Some(Step::Read(_))));
+        !rule.steps.iter().skip(may_start).any(reads)
+    };
+    is_table(&head.relation)
+        && !program.relations[&head.relation].output
+        && is_table(&source.relation)
+        && source.relation != head.relation
+        && source.vars.iter().all(|var| head.vars.contains(var))
+        && rest.iter().all(|step| matches!(step, Step::Let { .. }))
+        && program.rules.iter().filter(|rule| rule.head.relation == head.relation).count() == 1
+        && program.rules.iter().all(only_starts)
+}
+
+/// The steps of `definition`, binding the variables of `reader`.
+fn instantiate(definition: &Rule, reader: &Atom) -> Vec<Step> {
+    let mut names = BTreeMap::<&Var, &Var>::new();
+    let mut copies = Vec::new();
+    for (own, wanted) in definition.head.vars.iter().zip(&reader.vars) {
+        let name = *names.entry(own).or_insert(wanted);
+        if name != wanted {
+            copies.push(Step::Let { var: wanted.clone(), value: Value::Copy(name.clone()) });
+        }
+    }
+    let rename =
+        |var: &Var| names.get(var).map_or_else(|| format!("{var}_in_{}", reader.relation), |&name| name.clone());
+    let all = |vars: &[Var]| vars.iter().map(rename).collect();
+    let steps = definition.steps.iter().map(|step| match step {
+        Step::Read(atom) => Step::Read(Atom { relation: atom.relation.clone(), vars: all(&atom.vars) }),
+        Step::Let { var, value } => Step::Let {
+            var: rename(var),
+            value: match value {
+                Value::Number(number) => Value::Number(*number),
+                Value::Copy(other) => Value::Copy(rename(other)),
+                Value::Apply(function, arguments) => Value::Apply(function.clone(), all(arguments)),
+            },
+        },
+        _ => unreachable!("a restatement has one atom and some lets"),
+    });
+    steps.chain(copies).collect()
+}

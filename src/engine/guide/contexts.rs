@@ -1,0 +1,123 @@
+//! Chooses the call sites and the allocation sites that make contexts.
+//!
+//! Each one makes a copy of the bodies that it enters: a call site's callees, or the methods that
+//! run on an object. Those in the application come first, then those in the bodies that they enter,
+//! and so on outwards, the cheapest of each ring first, while the budget lasts.
+
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Survey;
+use crate::program::{Method, Role};
+
+/// How many variables the copies may have in all; and as many again for contexts longer than one.
+const BUDGET: u64 = 1_000_000;
+
+/// Which call sites, or which allocation sites, make contexts. By default all do.
+#[derive(Default)]
+pub struct Choice(Option<Chosen>);
+
+struct Chosen {
+    starting: FxHashSet<u32>,
+    extending: FxHashSet<u32>,
+}
+
+impl Choice {
+    /// How long a context that starts with `id` can be, if the user allows `depth`.
+    pub fn depth(&self, id: u32, depth: usize) -> usize {
+        match &self.0 {
+            Some(chosen) if !chosen.starting.contains(&id) => 0,
+            Some(chosen) if !chosen.extending.contains(&id) => depth.min(1),
+            _ => depth,
+        }
+    }
+}
+
+/// A call site or an allocation site.
+struct Candidate {
+    id: u32,
+    body: u32,
+    enters: std::rc::Rc<[u32]>,
+}
+
+/// The choices of call sites and of allocation sites.
+pub fn choose(survey: &Survey) -> [Choice; 2] {
+    let (run, facts) = (survey.run, survey.run.facts);
+    let reachable = survey.solution.reachable().collect_vec();
+    // A program that is all application gets the algorithm as defined, whatever that costs.
+    if reachable.iter().all(|&method| facts.program.role(method) != Role::Library) {
+        return Default::default();
+    }
+
+    let mut lists = FxHashMap::default();
+    let sites = survey.solution.edges().map(|(site, callees)| Candidate {
+        id: site as u32,
+        body: facts.lowered().sites[site].body.0,
+        enters: std::rc::Rc::clone(lists.entry(callees).or_insert_with(|| run.sets.elements(callees).collect())),
+    });
+
+    let mut methods_on = FxHashMap::<u32, Vec<u32>>::default();
+    for method in &reachable {
+        let receivers =
+            facts.this_rows(method.0).into_iter().flat_map(|[this]| run.sets.elements(survey.values_of(this)));
+        let objects = receivers.filter_map(|value| run.terms.borrow().object_of(value));
+        objects.for_each(|object| methods_on.entry(object).or_default().push(method.0));
+    }
+    let made = reachable.iter().flat_map(|method| facts.new_rows(method.0).map(|[_, object, _]| (object, method.0)));
+    let objects = made.filter_map(|(id, body)| Some(Candidate { id, body, enters: methods_on.remove(&id)?.into() }));
+
+    [sites.collect_vec(), objects.collect_vec()].map(|candidates| choose_among(survey, &candidates))
+}
+
+fn choose_among(survey: &Survey, candidates: &[Candidate]) -> Choice {
+    let (facts, depth) = (survey.run.facts, survey.run.settings.depth);
+    let cost = |candidate: &Candidate| -> u64 {
+        candidate
+            .enters
+            .iter()
+            .map(|&body| {
+                let number = facts.load(body);
+                1 + u64::from(facts.lowered().bodies[number].locals)
+            })
+            .sum()
+    };
+
+    // For each body, how many of the chosen enter it.
+    let mut copies = FxHashMap::<u32, u64>::default();
+    let (mut budget, mut rings, mut outside) = (BUDGET, Vec::new(), candidates.iter().collect_vec());
+    for _ in 0..=depth {
+        let is_next = |candidate: &&Candidate| {
+            copies.contains_key(&candidate.body) || facts.program.role(Method(candidate.body)) == Role::Application
+        };
+        let (ring, further): (Vec<_>, Vec<_>) = outside.into_iter().partition(is_next);
+        let chosen = cheapest(ring, cost, &mut budget);
+        chosen
+            .iter()
+            .flat_map(|candidate| candidate.enters.iter())
+            .for_each(|&body| *copies.entry(body).or_default() += 1);
+        rings.push(chosen);
+        outside = further;
+    }
+    let starting = rings.iter().flatten().map(|candidate| candidate.id).collect();
+
+    // A longer context repeats the copy for each context of the body that the candidate stands in.
+    let repeats = |candidate: &Candidate| {
+        copies.get(&candidate.body).map_or(0, |count| count.saturating_pow(depth.saturating_sub(1) as u32))
+    };
+    budget = BUDGET;
+    let extending = rings
+        .into_iter()
+        .flat_map(|ring| cheapest(ring, |candidate| cost(candidate).saturating_mul(repeats(candidate)), &mut budget));
+    Choice(Some(Chosen { starting, extending: extending.map(|candidate| candidate.id).collect() }))
+}
+
+/// The cheapest of `ring` that `budget` pays for. Those of equal cost are taken all or none.
+fn cheapest<'a>(ring: Vec<&'a Candidate>, cost: impl Fn(&Candidate) -> u64, budget: &mut u64) -> Vec<&'a Candidate> {
+    let priced =
+        ring.into_iter().map(|candidate| (cost(candidate), candidate)).sorted_by_key(|&(cost, _)| cost).collect_vec();
+    let affordable = priced.chunk_by(|one, other| one.0 == other.0).map_while(|equals| {
+        *budget = budget.checked_sub(equals[0].0.saturating_mul(equals.len() as u64))?;
+        Some(equals)
+    });
+    affordable.flatten().map(|&(_, candidate)| candidate).collect()
+}
