@@ -189,6 +189,9 @@ impl Run<'_> {
         if row.pooled {
             return self.instance(row.class.0);
         }
+        // An object that may not extend a history has no use for one.
+        let is_history = self.terms.borrow().cell(context).is_some_and(|cell| cell.tag == OBJECT);
+        let context = if is_history && self.facts.guide().objects.depth(object, 2) < 2 { EMPTY } else { context };
         let Terms { allocations, values, .. } = &mut *self.terms.borrow_mut();
         allocations.number(object, context, |_| {
             add_value(values, Value { class: row.class.0, object: Some(object), birth: context })

@@ -4,14 +4,19 @@
 //! run on an object. Those in the application come first, then those in the bodies that they enter,
 //! and so on outwards, the cheapest of each ring first, while the budget lasts.
 
+use std::rc::Rc;
+
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Survey;
+use crate::engine::store::Set;
 use crate::program::{Method, Role};
 
 /// How many variables the copies may have in all; and as many again for contexts longer than one.
 const BUDGET: u64 = 1_000_000;
+/// A context costs as much as this many variables even if it enters nothing: it makes sets larger.
+const LEAST_COST: u64 = 20;
 
 /// Which call sites, or which allocation sites, make contexts. By default all do.
 #[derive(Default)]
@@ -37,36 +42,64 @@ impl Choice {
 struct Candidate {
     id: u32,
     body: u32,
-    enters: std::rc::Rc<[u32]>,
+    enters: Rc<[u32]>,
 }
 
 /// The choices of call sites and of allocation sites.
 pub fn choose(survey: &Survey) -> [Choice; 2] {
-    let (run, facts) = (survey.run, survey.run.facts);
     let reachable = survey.solution.reachable().collect_vec();
     // A program that is all application gets the algorithm as defined, whatever that costs.
-    if reachable.iter().all(|&method| facts.program.role(method) != Role::Library) {
+    if reachable.iter().all(|&method| survey.run.facts.program.role(method) != Role::Library) {
         return Default::default();
     }
+    [call_sites(survey), allocation_sites(survey, &reachable)].map(|candidates| choose_among(survey, &candidates))
+}
 
+fn call_sites(Survey { run, solution, .. }: &Survey) -> Vec<Candidate> {
     let mut lists = FxHashMap::default();
-    let sites = survey.solution.edges().map(|(site, callees)| Candidate {
+    let sites = solution.edges().filter(|&(site, _)| run.facts.initialises_rows(site as u32).is_none());
+    let candidate = |(site, callees): (usize, Set)| Candidate {
         id: site as u32,
-        body: facts.lowered().sites[site].body.0,
-        enters: std::rc::Rc::clone(lists.entry(callees).or_insert_with(|| run.sets.elements(callees).collect())),
-    });
+        body: run.facts.lowered().sites[site].body.0,
+        enters: Rc::clone(lists.entry(callees).or_insert_with(|| run.sets.elements(callees).collect())),
+    };
+    sites.map(candidate).collect()
+}
 
+fn allocation_sites(survey: &Survey, reachable: &[Method]) -> Vec<Candidate> {
+    let (run, facts) = (survey.run, survey.run.facts);
     let mut methods_on = FxHashMap::<u32, Vec<u32>>::default();
-    for method in &reachable {
+    for method in reachable {
         let receivers =
             facts.this_rows(method.0).into_iter().flat_map(|[this]| run.sets.elements(survey.values_of(this)));
         let objects = receivers.filter_map(|value| run.terms.borrow().object_of(value));
         objects.for_each(|object| methods_on.entry(object).or_default().push(method.0));
     }
-    let made = reachable.iter().flat_map(|method| facts.new_rows(method.0).map(|[_, object, _]| (object, method.0)));
-    let objects = made.filter_map(|(id, body)| Some(Candidate { id, body, enters: methods_on.remove(&id)?.into() }));
 
-    [sites.collect_vec(), objects.collect_vec()].map(|candidates| choose_among(survey, &candidates))
+    // A callee that has no receiver runs in its caller's context.
+    let is_static = |site: u32| facts.receiver_rows(site).is_none() && facts.initialises_rows(site).is_none();
+    let static_calls = survey.solution.edges().filter(|&(site, _)| is_static(site as u32));
+    let static_callees =
+        static_calls.map(|(site, callees)| (facts.lowered().sites[site].body.0, callees)).into_group_map();
+    let with_static_callees = |methods: &Vec<u32>| -> Rc<[u32]> {
+        let (mut open, mut seen) = (methods.clone(), FxHashSet::default());
+        while let Some(method) = open.pop() {
+            if seen.insert(method) {
+                open.extend(
+                    static_callees.get(&method).into_iter().flatten().flat_map(|&callees| run.sets.elements(callees)),
+                );
+            }
+        }
+        seen.into_iter().collect()
+    };
+
+    let mut lists = FxHashMap::default();
+    let made = reachable.iter().flat_map(|method| facts.new_rows(method.0).map(|[_, object, _]| (object, method.0)));
+    let candidate = |(id, body): (u32, u32)| {
+        let enters = lists.entry(methods_on.remove(&id).unwrap_or_default()).or_insert_with_key(with_static_callees);
+        Candidate { id, body, enters: Rc::clone(enters) }
+    };
+    made.filter(|&(object, _)| !facts.lowered().objects[object as usize].pooled).map(candidate).collect()
 }
 
 fn choose_among(survey: &Survey, candidates: &[Candidate]) -> Choice {
@@ -79,7 +112,8 @@ fn choose_among(survey: &Survey, candidates: &[Candidate]) -> Choice {
                 let number = facts.load(body);
                 1 + u64::from(facts.lowered().bodies[number].locals)
             })
-            .sum()
+            .sum::<u64>()
+            .max(LEAST_COST)
     };
 
     // For each body, how many of the chosen enter it.
