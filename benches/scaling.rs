@@ -16,6 +16,9 @@ const RUNS: usize = 11;
 /// A program, the algorithm to ask it for, and its input.
 type Job<'a> = (&'a Path, &'a str, &'a Path);
 
+/// Writes a program of a given size.
+type Family = fn(usize) -> String;
+
 struct Bench {
     folder: tempfile::TempDir,
     missed: usize,
@@ -51,7 +54,7 @@ impl Bench {
     }
 
     fn growth(&mut self) {
-        let families: [(&str, fn(usize) -> String); 3] = [
+        let families: [(&str, Family); 3] = [
             ("Call depth", call_chain),
             ("Hierarchy depth", |size| hierarchy(size, |class| class - 1)),
             ("Hierarchy width", |size| hierarchy(size, |_| 0)),
@@ -73,7 +76,7 @@ impl Bench {
         self.grow("kcfa", nested_objects, [32, 64], |ratio| ratio <= 10.0);
     }
 
-    fn grow(&mut self, name: &str, family: fn(usize) -> String, sizes: [usize; 2], meets: fn(f64) -> bool) {
+    fn grow(&mut self, name: &str, family: Family, sizes: [usize; 2], meets: fn(f64) -> bool) {
         let [small, large] = sizes.map(|size| self.file(&size.to_string(), family(size)));
         self.compare(name, [(Path::new(CALLIGRAPH), name, &small), (Path::new(CALLIGRAPH), name, &large)], meets);
     }
