@@ -23,7 +23,7 @@ use classfile::Strings;
 pub use classpath::Locations;
 use classpath::{ClassPath, Tier};
 use entries::Roots;
-use link::Hierarchy;
+use link::{Hierarchy, Kind};
 use made::Stub;
 use models::Models;
 use reflect::Index;
@@ -65,7 +65,7 @@ self_cell::self_cell! {
 ///
 /// let locations = Locations { inputs: vec!["app.jar".into()], ..Locations::default() };
 /// let program = JvmProgram::load(&Options { locations, ..Options::default() })?;
-/// println!("{} declares {} methods", program.name(), program.methods().len());
+/// println!("{} and its libraries have {} methods", program.name(), program.methods().len());
 /// # Ok::<(), calligraph::Error>(())
 /// ```
 pub struct JvmProgram {
@@ -120,9 +120,14 @@ impl Program for JvmProgram {
     }
 
     fn methods(&self) -> Vec<Method> {
-        self.with_world(|World { classes, .. }| {
-            let own = classes.all_defined().filter(|&class| classes.info(class).tier == Tier::Application);
-            own.flat_map(|class| classes.methods(class)).collect()
+        self.with_world(|world| {
+            let classes = &world.classes;
+            let lambdas = (0..classes.facts.len()).map(Class::at).flat_map(|class| {
+                let count =
+                    if let Kind::Lambda(_, site) = &classes.info(class).kind { site.descriptors.len() } else { 0 };
+                (0..count).map(move |position| world.stub(Stub::Lambda(class, position)))
+            });
+            (0..classes.method_count()).map(Method::at).chain(lambdas).collect()
         })
     }
 

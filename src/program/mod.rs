@@ -25,7 +25,8 @@ pub struct ClassFacts {
     pub interfaces: Box<[Class]>,
     /// Whether CHA takes it for a receiver even if no reachable code allocates it.
     pub concrete: bool,
-    /// Whether its instances are closures, whose fields are the variables that they capture.
+    /// Whether its instances are closures: their fields are the variables that they capture, and
+    /// their one method is a body that stands inside the one that allocates them.
     pub closure: bool,
 }
 

@@ -31,7 +31,7 @@ use super::terms::Terms;
 use super::{Algorithm, Settings};
 use crate::language::ast::RuleSet;
 use crate::language::mistake::unknown;
-use crate::program::Program;
+use crate::program::{Program, Role};
 use crate::{Error, Result, language};
 use names::{Namer, Names};
 use plan::Plans;
@@ -150,7 +150,8 @@ impl<'p> Trace<'p> {
     /// The values of a type that [`Self::complete`] covers; none for a type that cannot be listed.
     fn domain(&self, kind: Kind) -> Vec<u32> {
         let facts = &self.facts;
-        facts.program.methods().iter().for_each(|method| _ = facts.load(method.0));
+        let own = facts.program.methods().into_iter().filter(|&method| facts.program.role(method) == Role::Application);
+        own.for_each(|method| _ = facts.load(method.0));
         let lowered = facts.lowered();
         let first = |count: usize| (0..count as u32).collect();
         match kind {

@@ -42,9 +42,10 @@ impl<'a> Hierarchy<'a> {
             }
             drafts.declare(Class::at(index), header, object, stand_ins);
         }
-        for name in Core::ARRAYS {
+        for (name, parent) in Core::ARRAYS {
+            let parent = drafts.by_name[parent];
             let interfaces = ["java/lang/Cloneable", "java/io/Serializable"].map(|name| drafts.interface(name, object));
-            let array = drafts.add(ClassInfo::new(name, Kind::Array, Tier::Jdk), Some(object), interfaces.into());
+            let array = drafts.add(ClassInfo::new(name, Kind::Array, Tier::Jdk), Some(parent), interfaces.into());
             drafts.list[array.index()].facts.concrete = true;
             drafts.by_name.insert(name, array);
         }
@@ -55,10 +56,10 @@ impl<'a> Hierarchy<'a> {
 
 impl<'a> Drafts<'a> {
     fn add(&mut self, info: ClassInfo<'a>, parent: Option<Class>, interfaces: Vec<Class>) -> Class {
-        let closure = matches!(info.kind, Kind::Lambda(..));
+        // A lambda is a flat object, on which default methods run too: linking its contexts would never end.
         self.list.push(Draft {
             info,
-            facts: ClassFacts { parent, interfaces: interfaces.into(), concrete: false, closure },
+            facts: ClassFacts { parent, interfaces: interfaces.into(), concrete: false, closure: false },
         });
         Class::at(self.list.len() - 1)
     }

@@ -16,14 +16,19 @@ pub struct Core {
     pub throwable: Class,
     pub enumeration: Class,
 
+    /// The type of all arrays of references, and the class of the empty ones.
     pub reference_array: Class,
+    /// The others. Collections share an empty array, which must not seem to hold what they all store.
+    pub fillable_array: Class,
     pub primitive_array: Class,
     /// Boxes and buffers, whose instances hold no references worth following.
     pub plain: Vec<Class>,
 }
 
 impl Core {
-    pub(super) const ARRAYS: [&'static str; 2] = ["[reference", "[primitive"];
+    /// Each with its parent.
+    pub(super) const ARRAYS: [(&'static str, &'static str); 3] =
+        [("[reference", "java/lang/Object"), ("[primitive", "java/lang/Object"), ("[fillable", "[reference")];
 
     pub(super) fn find(classes: &FxHashMap<&str, Class>) -> Result<Self> {
         let find = |name| classes.get(name).copied().ok_or_else(|| Error::Setup(format!("the JDK has no {name}")));
@@ -36,8 +41,9 @@ impl Core {
             throwable: find("java/lang/Throwable")?,
             enumeration: find("java/lang/Enum")?,
 
-            reference_array: find(Self::ARRAYS[0])?,
-            primitive_array: find(Self::ARRAYS[1])?,
+            reference_array: find(Self::ARRAYS[0].0)?,
+            fillable_array: find(Self::ARRAYS[2].0)?,
+            primitive_array: find(Self::ARRAYS[1].0)?,
             plain: boxes.chain(["java/lang/StringBuffer"]).map(find).collect::<Result<_>>()?,
         })
     }

@@ -100,6 +100,7 @@ impl<'w, 'a> Builder<'w, 'a> {
         if self.classes.is_pooled(class) {
             return self.pooled(class);
         }
+        let class = if class == self.classes.core.reference_array { self.classes.core.fillable_array } else { class };
         let to = self.body.local(class);
         self.add(Statement::New { to: Place::Local(to), class, origin: self.origin });
         to
@@ -188,7 +189,8 @@ impl<'w, 'a> Builder<'w, 'a> {
     }
 
     pub fn store_element(&mut self, array: Value, value: Value, declared: Class) {
-        self.store(array, self.world.elements, value, declared);
+        let fillable = value.and_then(|_| self.cast(array, self.classes.core.fillable_array));
+        self.store(fillable, self.world.elements, value, declared);
     }
 
     pub fn read_global(&mut self, global: Global, class: Class) -> Value {

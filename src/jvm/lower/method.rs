@@ -173,7 +173,7 @@ impl<'a> Lowering<'_, '_, 'a> {
                     self.produce(node, Some(object));
                 }
             }
-            Op::NewArray(_) | Op::NewArrayOfType(_) => self.new_array(node, operands.len()),
+            Op::NewArray(_) | Op::NewArrayOfType(_) => self.new_array(node, operands),
             Op::Get(field) => self.access_field(node, field, operands.first().copied(), None),
             Op::Put(field) => {
                 self.access_field(node, field, operands.iter().rev().nth(1).copied(), operands.last().copied())
@@ -254,12 +254,16 @@ impl<'a> Lowering<'_, '_, 'a> {
         }
     }
 
-    fn new_array(&mut self, node: usize, levels: usize) {
+    fn new_array(&mut self, node: usize, lengths: &[Operand]) {
         let classes = self.builder.classes;
         let mut level = self.node_type(node, 0);
+        if lengths.first() == Some(&Operand::Small(0)) {
+            let empty = self.builder.pooled(classes.class_of(level));
+            return self.produce(node, Some(empty));
+        }
         let mut array = self.builder.allocate(classes.class_of(level));
         self.produce(node, Some(array));
-        for _ in 1..levels {
+        for _ in 1..lengths.len() {
             let Some(inner) = level.element().filter(|inner| inner.dimensions > 0) else { break };
             let element = self.builder.allocate(classes.class_of(inner));
             self.builder.store_element(Some(array), Some(element), classes.class_of(inner));
