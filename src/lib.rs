@@ -17,3 +17,7 @@ pub use engine::evidence::{Evidence, inquire_observed};
 pub use engine::{Algorithm, Settings, observed, trace};
 pub use error::{Error, Result};
 pub use graph::CallGraph;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

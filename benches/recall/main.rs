@@ -2,6 +2,8 @@
 
 #[path = "../../tests/support/algorithms.rs"]
 mod algorithms;
+#[path = "../support/process.rs"]
+mod process;
 mod subject;
 mod table;
 
@@ -9,10 +11,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
-use std::time::Instant;
 
 use algorithms::refines;
 use clap::Parser;
+use process::Measured;
 use subject::Subject;
 use table::{Score, Table};
 
@@ -82,14 +84,15 @@ fn measure(name: &str, subject: &Subject, java: &Path, options: &Options, table:
     let jdk = java.ancestors().nth(2).ok_or("`java` is not in a JDK")?;
     let (mut scores, mut graphs) = (Vec::new(), Vec::new());
     for algorithm in &options.algo {
-        let (reached, seconds) = analyse(subject, algorithm, jdk)?;
+        let Measured { output, seconds, megabytes } = analyse(subject, algorithm, jdk)?;
+        let reached: BTreeSet<String> = output.lines().map(String::from).collect();
         let missed: Vec<_> = executed.difference(&reached).map(|method| format!("{method}\n")).collect();
         if let Some(folder) = &options.missed {
             fs::create_dir_all(folder)?;
             fs::write(folder.join(format!("{name}.{algorithm}.txt")), missed.concat())?;
         }
         let recall = (executed.len() - missed.len()) as f64 / executed.len() as f64;
-        scores.push(Score { recall, methods: reached.len() as f64, seconds });
+        scores.push(Score { recall, methods: reached.len() as f64, seconds, megabytes });
         graphs.push((algorithm, reached));
     }
     table.add(name, executed.len(), scores);
@@ -106,15 +109,9 @@ fn measure(name: &str, subject: &Subject, java: &Path, options: &Options, table:
     Ok(breaches)
 }
 
-/// The reachable methods, and the seconds that it took to list them.
-fn analyse(subject: &Subject, algorithm: &str, jdk: &Path) -> Result<(BTreeSet<String>, f64)> {
+/// Lists the reachable methods.
+fn analyse(subject: &Subject, algorithm: &str, jdk: &Path) -> Result<Measured> {
     let mut command = Command::new(env!("CARGO_BIN_EXE_calligraph"));
     command.args(["--algo", algorithm, "--all", "--format", "methods", "--main", &subject.main, "--jdk"]).arg(jdk);
-    let start = Instant::now();
-    let run = command.args(&subject.classpath).output()?;
-    let seconds = start.elapsed().as_secs_f64();
-    if !run.status.success() {
-        return Err(format!("{algorithm} failed ({}): {}", run.status, String::from_utf8_lossy(&run.stderr)).into());
-    }
-    Ok((String::from_utf8(run.stdout)?.lines().map(String::from).collect(), seconds))
+    Ok(process::measure(command.args(&subject.classpath))?)
 }

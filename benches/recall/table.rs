@@ -9,6 +9,8 @@ pub struct Score {
     pub methods: f64,
     /// Wall time of the whole process.
     pub seconds: f64,
+    /// Its peak resident memory.
+    pub megabytes: f64,
 }
 
 pub struct Table {
@@ -21,7 +23,7 @@ impl Table {
     pub fn start(algorithms: &[String]) -> Self {
         let table = Self { algorithms: algorithms.to_vec(), rows: Vec::new() };
         let mut titles: Vec<_> =
-            algorithms.iter().map(|name| format!("{:>26}", format!("{name}: recall, methods, s"))).collect();
+            algorithms.iter().map(|name| format!("{:>32}", format!("{name}: recall, methods, s, MB"))).collect();
         titles.extend(table.ratio_columns().map(|_| "rta/cha".to_owned()));
         print_row("program", "executed", &titles);
         let rules: Vec<_> = titles.iter().map(|title| format!("{:->1$}", ":", title.len())).collect();
@@ -41,7 +43,12 @@ impl Table {
         let medians: Vec<_> = (0..self.algorithms.len())
             .map(|column| {
                 let of = |figure: fn(Score) -> f64| median(self.rows.iter().map(|row| figure(row[column])).collect());
-                Score { recall: of(|s| s.recall), methods: of(|s| s.methods), seconds: of(|s| s.seconds) }
+                Score {
+                    recall: of(|s| s.recall),
+                    methods: of(|s| s.methods),
+                    seconds: of(|s| s.seconds),
+                    megabytes: of(|s| s.megabytes),
+                }
             })
             .collect();
         let ratios: Option<Vec<_>> = self.rows.iter().map(|row| self.ratio(row)).collect();
@@ -63,7 +70,7 @@ fn cells(scores: &[Score], ratio: Option<f64>) -> Vec<String> {
     let cell = |score: &Score| {
         // Rounded down, so that 100% means that nothing was missed.
         let percent = (score.recall * 1000.0).floor() / 10.0;
-        format!("{percent:8.1}% {:9.0} {:6.2}", score.methods, score.seconds)
+        format!("{percent:8.1}% {:9.0} {:6.2} {:5.0}", score.methods, score.seconds, score.megabytes)
     };
     scores.iter().map(cell).chain(ratio.map(|ratio| format!("{ratio:7.2}"))).collect()
 }

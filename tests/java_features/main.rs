@@ -20,10 +20,10 @@ use jdks::{Jdk, output_of};
 use libtest_mimic::{Arguments, Failed, Trial};
 use walkdir::WalkDir;
 
-/// Chooses the algorithms: `all`, or a list such as `rta,pta`.
+/// Chooses the algorithms: `all`, a list such as `rta,pta`, or `+cha,pta` to add to the usual ones.
 const CHOICE: &str = "CALLIGRAPH_TEST_ALGOS";
 /// Each analysis goes through the JDK, so by default a case gets these and those that its marks name.
-const USUAL: [&str; 3] = ["cha", "rta", "xta"];
+const USUAL: [&str; 2] = ["rta", "xta"];
 
 fn main() -> ExitCode {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/java");
@@ -74,8 +74,10 @@ fn check(name: &str, case: &Case, jdk: &Jdk) -> Result<(), Failed> {
 }
 
 fn is_chosen(algorithm: &str, case: &Case) -> bool {
-    if let Ok(choice) = env::var(CHOICE) {
-        return choice == "all" || choice.split(',').any(|name| name == algorithm);
+    let choice = env::var(CHOICE).unwrap_or_else(|_| "+".to_owned());
+    let is_listed = choice == "all" || choice.split([',', '+']).any(|name| name == algorithm);
+    if is_listed || !choice.starts_with('+') {
+        return is_listed;
     }
     let is_about_it = |first: &String, exactly| first == algorithm || exactly && refines(first, algorithm);
     USUAL.contains(&algorithm)
