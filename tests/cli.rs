@@ -100,6 +100,7 @@ fn bad_usage_has_status_2() {
         ("--algo rta", "INPUT"),
         ("inputs/running.oo app.jar", "in one run"),
         ("--main Main inputs/running.oo", "do not apply"),
+        ("--algo rta why main inputs/running.oo", "the command goes before"),
         ("run app.jar", "never runs bytecode"),
         ("gen --family closures --size 0", "--size is from 1"),
     ] {

@@ -73,6 +73,7 @@ impl<'a> Writer<'a> {
                 self.clauses.push(Clause::If(format!("'search: {{ {search} true }}")));
             }
             Step::Let { var, value } => {
+                self.expand_all([var]);
                 let value = self.value(value);
                 self.bind_row(std::slice::from_ref(var), None, |pattern, _| Clause::Let(pattern, format!("[{value}]")));
             }

@@ -68,6 +68,13 @@ pub fn main() -> ExitCode {
 
 fn run(matches: &ArgMatches) -> Outcome {
     let arguments = Arguments::from_arg_matches(matches).unwrap_or_else(|error| error.exit());
+    let first = arguments.graph.input.inputs.first().filter(|path| !path.exists());
+    if let Some(command) = first.and_then(|word| Arguments::command().find_subcommand(word).cloned()) {
+        return Err(Failure::Usage(format!(
+            "the command goes before its options: calligraph {} ...",
+            command.get_name()
+        )));
+    }
     let mut out = output::open(arguments.output.as_deref(), matches)?;
     match &arguments.command {
         None => graph::print(&arguments.graph, &mut out)?,

@@ -91,8 +91,8 @@ impl<'p> Facts<'p> {
     }
 
     listed! {
-        new_rows: news -> 3, assign_rows: assigns -> 2, cast_rows: casts -> 2, load_rows: loads -> 3,
-        store_rows: stores -> 4, offers_rows: offers -> 2, formal_rows: formals -> 2
+        new_rows: news -> 3, assign_rows: assigns -> 2, cast_rows: casts -> 2, reject_rows: rejects -> 3,
+        load_rows: loads -> 3, store_rows: stores -> 4, offers_rows: offers -> 2, formal_rows: formals -> 2
     }
 
     #[inline]

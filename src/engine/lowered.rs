@@ -14,6 +14,7 @@ pub struct Lowered {
     pub news: Vec<[u32; 3]>,
     pub assigns: Vec<[u32; 2]>,
     pub casts: Vec<[u32; 2]>,
+    pub rejects: Vec<[u32; 3]>,
     pub loads: Vec<[u32; 3]>,
     pub stores: Vec<[u32; 4]>,
     pub offers: Vec<[u32; 2]>,
@@ -44,6 +45,7 @@ pub struct Span {
     pub news: u32,
     pub assigns: u32,
     pub casts: u32,
+    pub rejects: u32,
     pub loads: u32,
     pub stores: u32,
     pub offers: u32,
@@ -135,6 +137,7 @@ impl Lowered {
             news: self.news.len() as u32,
             assigns: self.assigns.len() as u32,
             casts: self.casts.len() as u32,
+            rejects: self.rejects.len() as u32,
             loads: self.loads.len() as u32,
             stores: self.stores.len() as u32,
             offers: self.offers.len() as u32,
@@ -172,6 +175,7 @@ impl Lowered {
             }
             Statement::Assign { to, from } => self.assigns.push([place(to), place(from)]),
             Statement::Cast { to, from } => self.casts.push([var(to), var(from)]),
+            Statement::Reject { to, from, class } => self.rejects.push([var(to), var(from), class.0]),
             Statement::Load { to, base, field } => self.loads.push([var(to), var(base), field.0]),
             Statement::Store { base, field, from, declared } => {
                 self.stores.push([var(base), field.0, var(from), declared.0])

@@ -101,6 +101,9 @@ impl<'a> Run<'a> {
     /// Derives an on-demand relation's answer, on a stack that grows as needed.
     #[inline]
     pub fn nested(&self, relation: &str, derive: impl FnOnce()) {
+        if !self.step() {
+            return;
+        }
         let depth = self.depth.get();
         if depth > SPARE_DEPTH && depth > SPARE_DEPTH + self.facts.program.classes().len() {
             let message = format!("`{relation}` has `Given` columns, and needs an answer to derive that same answer");

@@ -10,8 +10,8 @@ use super::strata::Strata;
 /// The types whose every value the facts can list, for a rule that does not give one.
 pub const LISTABLE: [&str; 6] = ["Class", "Method", "Selector", "Var", "Site", "Object"];
 const GRAPH: [(&str, &[&str]); 2] = [("Reachable", &["Method"]), ("CallEdge", &["Site", "Method"])];
-/// Names that crepe's generated code uses.
-const RESERVED: [&str; 5] = ["Crepe", "CrepeHasher", "Some", "None", "Default"];
+/// Names that the generated code uses.
+const RESERVED: [&str; 7] = ["Crepe", "CrepeHasher", "Run", "Tuples", "Some", "None", "Default"];
 
 type Checked<T = ()> = Result<T, Mistake>;
 

@@ -2,6 +2,8 @@
 
 use std::sync::OnceLock;
 
+use rustc_hash::FxHashMap;
+
 use super::declarations::Layout;
 use super::outline::Outline;
 use super::syntax::symbol::Symbol;
@@ -38,6 +40,8 @@ pub struct OoProgram<'s> {
     /// The written bodies. The methods after them are `stubs`.
     pub(super) bodies: Vec<BodyInfo>,
     pub(super) stubs: Vec<Stub>,
+    /// What a member pointer's class runs for a selector that only one call has.
+    pub(super) own_stubs: FxHashMap<(Selector, Class), Method>,
     pub(super) parameters: Vec<Class>,
     pub(super) locals: Vec<Class>,
     pub(super) captures: Vec<Capture>,
@@ -83,6 +87,8 @@ pub(super) enum SelectorKind {
     /// A call through a value.
     Apply {
         arity: usize,
+        /// The label of the one call that has this selector, and the selector that other calls share.
+        only_at: Option<(Symbol, Selector)>,
     },
 }
 
@@ -113,6 +119,8 @@ pub(super) struct Stub {
     pub parameters: Span,
     /// Where the pointer is first taken.
     pub origin: Origin,
+    /// The label of the one call that runs this copy.
+    pub only_at: Option<Symbol>,
 }
 
 /// A local that a closure copies from the body around it.
@@ -189,10 +197,18 @@ impl<'s> OoProgram<'s> {
     /// The method that `class` declares or inherits for `selector`.
     pub(super) fn lookup(&self, class: Class, selector: Selector) -> Option<Method> {
         if let ClassKind::Function { method, selector: answered } = self.class_kinds[class.index()] {
-            return (selector == answered).then_some(method);
+            let shared = match self.selectors[selector.index()] {
+                SelectorKind::Apply { only_at: Some((_, shared)), .. } => shared,
+                _ => selector,
+            };
+            return (shared == answered).then(|| self.own_stubs.get(&(selector, class)).copied().unwrap_or(method));
         }
         let position = self.hierarchy.position(class);
         self.class_methods.find(selector.0, position).or_else(|| self.default_methods.find(selector.0, position))
+    }
+
+    fn at(&self, label: Option<Symbol>) -> String {
+        label.map(|label| format!("@{}", self.spell(label))).unwrap_or_default()
     }
 
     pub(super) fn is_interface(&self, class: Class) -> bool {
@@ -269,7 +285,7 @@ impl Program for OoProgram<'_> {
         if let Some(stub) = self.stub(method) {
             return match stub.target {
                 Target::Virtual { declared, selector } => {
-                    format!("&{}.{}", self.class_name(declared), self.selector_name(selector))
+                    format!("&{}.{}{}", self.class_name(declared), self.selector_name(selector), self.at(stub.only_at))
                 }
                 Target::Direct(function) => format!("&{}", self.method_name(function)),
                 Target::Offered(_) => unreachable!("`.oo` has no reflection"),
@@ -296,7 +312,9 @@ impl Program for OoProgram<'_> {
     fn selector_name(&self, selector: Selector) -> String {
         match self.selectors[selector.index()] {
             SelectorKind::Named(name) => self.spell(name).to_owned(),
-            SelectorKind::Apply { arity } => format!("apply/{arity}"),
+            SelectorKind::Apply { arity, only_at } => {
+                format!("apply/{arity}{}", self.at(only_at.map(|(label, _)| label)))
+            }
         }
     }
 

@@ -1,12 +1,13 @@
 //! Reduces a checked body to the statements that the analyses read.
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::checked::{BodyKind, CallSite, OoProgram, Op, Operand, Stub};
 use crate::program::{Body, Call, CallKind, Class, Local, Method, Origin, Place, Statement, Target, TypeTest};
 
 pub fn lower(program: &OoProgram<'_>, method: Method, body: &mut Body) {
-    let mut lowering = Lowering { program, body };
+    let mut lowering = Lowering { program, body, left_over: FxHashMap::default() };
     match program.stub(method) {
         Some(stub) => lowering.stub(stub),
         None => lowering.written(method),
@@ -16,6 +17,8 @@ pub fn lower(program: &OoProgram<'_>, method: Method, body: &mut Body) {
 struct Lowering<'a, 's> {
     program: &'a OoProgram<'s>,
     body: &'a mut Body,
+    /// For each `case` that has arms to come, the values that none has taken yet.
+    left_over: FxHashMap<u32, Local>,
 }
 
 impl Lowering<'_, '_> {
@@ -87,9 +90,12 @@ impl Lowering<'_, '_> {
                 let from = self.read(from);
                 self.cast(to, from, class);
             }
-            Op::Arm { to, subject, case, origin, .. } => {
+            Op::Arm { to, subject, case, origin, end, after } => {
+                let is_last = end == after;
                 let (subject, class) = (subject.map(|subject| self.read(subject)), self.declared(Place::Local(to)));
-                self.body.statements.extend(subject.map(|from| Statement::Cast { to, from }));
+                if let Some(subject) = subject {
+                    self.arm(to, subject, case, is_last);
+                }
                 self.body.tests.push(TypeTest { subject, class, case: Some(case), origin });
             }
             Op::Load { to, base, field } => {
@@ -117,6 +123,17 @@ impl Lowering<'_, '_> {
             | Op::Choose { .. }
             | Op::Branch { .. }
             | Op::Case { .. } => {}
+        }
+    }
+
+    /// An arm takes what fits it, of what the arms before it have left.
+    fn arm(&mut self, to: Local, subject: Local, case: u32, is_last: bool) {
+        let from = self.left_over.remove(&case).unwrap_or(subject);
+        self.emit(Statement::Cast { to, from });
+        if !is_last {
+            let rest = self.body.local(self.declared(Place::Local(from)));
+            self.emit(Statement::Reject { to: rest, from, class: self.declared(Place::Local(to)) });
+            self.left_over.insert(case, rest);
         }
     }
 

@@ -24,6 +24,7 @@ pub mod generate;
 mod lower;
 mod nulls;
 mod outline;
+mod pointers;
 mod run;
 mod source;
 mod syntax;

@@ -110,6 +110,8 @@ pub enum Statement {
     Assign { to: Place, from: Place },
     /// `to = from`, for the values that fit the type of `to`.
     Cast { to: Local, from: Local },
+    /// `to = from`, for the values that are not instances of `class`.
+    Reject { to: Local, from: Local, class: Class },
     /// `to = base.field`, for the values that fit the type of `to`.
     Load { to: Local, base: Local, field: Field },
     /// `base.field = from`, where the field has type `declared`.

@@ -136,6 +136,9 @@ fn syntax() {
     check_statement("var ^new: Pet", &["`new` is reserved"]);
     check_statement("s1: cat.purr ^call rest", &["needs parentheses"]);
     check_statement("s1: ^call rest", &["takes no label"]);
+    check_statement("s1: x = ^call rest", &["takes no label"]);
+    check_statement("x.y = ^new Cat", &["to a variable first"]);
+    check_statement("f = fn(x^: Any) { }", &["a closure needs a name"]);
     check_statement("choose { } else ^{ }", &["joined by `or`"]);
     check_statement("cal ^rest", &["did you mean `call`?"]);
     check_declaration("^clas Dog", &["did you mean `class`?"]);

@@ -43,6 +43,6 @@ fn two_function_values_of_one_method_are_two_targets() {
           g = &A.m  one: g(b) }";
     assert_eq!(
         fields(&answer("devirt --algo 0cfa -", program)["calls"], &["label", "callee", "through"]),
-        ["one A.m &A.m"]
+        ["one A.m &A.m@one"]
     );
 }

@@ -58,6 +58,7 @@ fn body(rng: &mut Rng, classes: u32, methods: u32) -> Body {
             0..3 => Statement::New { to: place(rng), class, origin },
             3 => Statement::Pooled { to: local(rng), class, origin },
             4 => Statement::Assign { to: place(rng), from: place(rng) },
+            5 if rng.bool() => Statement::Reject { to: local(rng), from: local(rng), class },
             5 => Statement::Cast { to: local(rng), from: local(rng) },
             6 => Statement::Load { to: local(rng), base: local(rng), field },
             7 => Statement::Store { base: local(rng), field, from: local(rng), declared: declared(rng) },

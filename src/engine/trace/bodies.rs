@@ -79,12 +79,14 @@ pub fn describe(facts: &Facts, method: Method) -> Described {
     let (mut news, mut assigns) = (facts.new_rows(method.0), facts.assign_rows(method.0));
     let (mut casts, mut loads) = (facts.cast_rows(method.0), facts.load_rows(method.0));
     let (mut stores, mut offers) = (facts.store_rows(method.0), facts.offers_rows(method.0));
+    let mut rejects = facts.reject_rows(method.0);
     for (index, statement) in body.statements.iter().enumerate() {
         let (relation, cells, places) = match *statement {
             Statement::New { to, .. } => ("New", next(&mut news), vec![to]),
             Statement::Pooled { .. } => ("New", next(&mut news), vec![]),
             Statement::Assign { to, from } => ("Assign", next(&mut assigns), vec![to, from]),
             Statement::Cast { .. } => ("Cast", next(&mut casts), vec![]),
+            Statement::Reject { .. } => ("Reject", next(&mut rejects), vec![]),
             Statement::Load { .. } => ("Load", next(&mut loads), vec![]),
             Statement::Store { .. } => ("Store", next(&mut stores), vec![]),
             Statement::Offer { .. } => ("Offers", next(&mut offers), vec![]),

@@ -128,7 +128,9 @@ impl Builder<'_, '_> {
 fn reads(body: &Body, local: Local) -> bool {
     let in_statement = |statement: &Statement| match *statement {
         Statement::Assign { from, .. } => from == Place::Local(local),
-        Statement::Cast { from, .. } | Statement::Load { base: from, .. } => from == local,
+        Statement::Cast { from, .. } | Statement::Reject { from, .. } | Statement::Load { base: from, .. } => {
+            from == local
+        }
         Statement::Store { base, from, .. } => base == local || from == local,
         Statement::New { .. } | Statement::Pooled { .. } | Statement::Offer { .. } => false,
     };

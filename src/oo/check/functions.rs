@@ -53,7 +53,7 @@ impl Checker<'_, '_> {
             let arity = parameters.len() + usize::from(matches!(target, Target::Virtual { .. }));
             let stub = Method::at(self.program.bodies.len() + self.program.stubs.len());
             let class = self.function_class(stub, arity, false);
-            self.program.stubs.push(Stub { class, target, parameters, origin });
+            self.program.stubs.push(Stub { class, target, parameters, origin, only_at: None });
             self.pointer_classes.insert(target, class);
             class
         });
@@ -75,7 +75,7 @@ impl Checker<'_, '_> {
 
     pub(super) fn apply_selector(&mut self, arity: usize) -> Selector {
         *self.apply_selectors.entry(arity).or_insert_with(|| {
-            self.program.selectors.push(SelectorKind::Apply { arity });
+            self.program.selectors.push(SelectorKind::Apply { arity, only_at: None });
             Selector::at(self.program.selectors.len() - 1)
         })
     }

@@ -61,7 +61,11 @@ pub fn check<'s>(name: &'s str, tree: &Tree<'s>, start: Origin) -> Result<OoProg
             }
         }
     }
-    if checker.errors.is_empty() { Ok(checker.program) } else { Err(checker.errors) }
+    if !checker.errors.is_empty() {
+        return Err(checker.errors);
+    }
+    super::pointers::dispatch_per_site(&mut checker.program);
+    Ok(checker.program)
 }
 
 /// What a symbol stands for, in each of the separate name spaces.

@@ -72,12 +72,22 @@ fn report(error: SyntaxError, text: &str, errors: &mut Diagnostics) {
 fn likely_fix(before: &str, token: Token, found: &str, expected: &Expected<'_>) -> Option<String> {
     use Token::*;
     let mut words = before.split_whitespace().rev();
+    let line = before.rsplit('\n').next().unwrap_or_default();
     let previous = words.next().unwrap_or_default();
     let fix = match token {
         Class | Global | Func | Method | Interface | Field if expected.has("}") => {
             "declarations stand outside bodies; is a `}` missing above?"
         }
-        Call if previous.ends_with(':') => "a direct call takes no label",
+        Call if previous.ends_with(':') || previous == "=" => {
+            "a direct call takes no label, and its result goes to a variable"
+        }
+        New if previous == "=" || previous == "return" => "assign the new object to a variable first",
+        Colon if line.contains("= fn(") || line.contains("= fn (") => {
+            "a closure needs a name, as in `f = fn add(x: Any) { }`"
+        }
+        _ if expected.has("{") && expected.has("(") => {
+            "a method needs a body, if only `{ }`; an interface need not declare what its classes define"
+        }
         _ if token.is_reserved() && expected.0 == ["NAME"] => return Some(format!("`{found}` is reserved")),
         CloseBrace if expected.has("func") => "this `}` closes nothing",
         Var if expected.has("func") => "outside a body, declare a variable with `global`",
