@@ -6,6 +6,7 @@ use calligraph::graph::View;
 use calligraph::oo::{OoProgram, Source};
 use calligraph::program::Program;
 use calligraph::report::{self, Counts, Heading, TableRow};
+use rayon::prelude::*;
 
 use super::analysis::{Analyser, Analysis};
 use super::arguments::{GraphArguments, RunArguments};
@@ -19,12 +20,12 @@ pub fn print(arguments: &GraphArguments, out: &mut Output) -> Outcome {
     let (display, selection) = (&arguments.display, arguments.display.selection()?);
     match arguments.input.read()? {
         Input::Oo(sources) if arguments.table => {
-            let rows = for_each_program(&sources, |program| {
+            let row = |program: &OoProgram| {
                 let counts =
                     analyses.iter().map(|&analysis| Ok(Counts::of_lab(program, &analyser.oo(analysis, program)?)));
                 Ok(TableRow { name: program.name().to_owned(), counts: counts.collect::<calligraph::Result<_>>()? })
-            })?;
-            report::table(&names, &rows, out)?;
+            };
+            report::table(&names, &for_each_file(&sources, |source| source.map_programs(row))?, out)?;
         }
         Input::Oo(sources) => print_oo(&sources, &analyser, analyses[0], display, out)?,
         Input::Jvm(program) => {
@@ -85,14 +86,14 @@ fn analyses(arguments: &GraphArguments) -> Outcome<Vec<Analysis>> {
     if chosen.is_empty() { Err(Failure::Usage("choose an algorithm with --algo".to_owned())) } else { Ok(chosen) }
 }
 
-/// Maps every program of every file. The mistakes in all files are reported together.
-fn for_each_program<T: Send>(
-    sources: &[Source],
-    map: impl Fn(&OoProgram) -> calligraph::Result<T> + Sync,
+/// Joins what `map` makes of the programs of each file. The mistakes in all files are reported together.
+fn for_each_file<'s, T>(
+    sources: &'s [Source],
+    map: impl Fn(&'s Source) -> calligraph::Result<Vec<T>>,
 ) -> Outcome<Vec<T>> {
     let (mut results, mut mistakes) = (Vec::new(), Vec::new());
     for source in sources {
-        match source.map_programs(&map) {
+        match map(source) {
             Ok(mapped) => results.extend(mapped),
             Err(calligraph::Error::Source(rendered)) => mistakes.push(rendered),
             Err(other) => return Err(other.into()),
@@ -109,26 +110,27 @@ fn print_oo(
     display: &Display,
     out: &mut Output,
 ) -> Outcome {
-    let (format, selection) = (display.format, display.selection()?);
-    let texts = for_each_program(sources, |program| {
-        let (graph, mut text) = (analyser.oo(analysis, program)?, Vec::with_capacity(1024));
-        let view = View::new(&graph, &selection);
-        let written = match format {
-            Format::Text => report::lab(program, &view, &mut text),
-            _ => write_graph(&view, analysis, display, &mut text),
+    let selection = display.selection()?;
+    if display.format == Format::Text {
+        // The lab's text is smaller than a program and its graph, and is made on all cores.
+        let lab = |program: &OoProgram| {
+            let (graph, mut text) = (analyser.oo(analysis, program)?, Vec::with_capacity(1024));
+            Ok(report::lab(program, &View::new(&graph, &selection), &mut text).map(|()| text))
         };
-        Ok(written.map(|()| (program.name().to_owned(), text)))
-    })?;
-    if format == Format::Csv {
+        let texts = for_each_file(sources, |source| source.map_programs(lab))?;
+        return Ok(texts.into_iter().try_for_each(|text| out.write_all(&text?))?);
+    }
+    let programs = for_each_file(sources, Source::programs)?;
+    let graphs: Vec<_> = programs.par_iter().map(|program| analyser.oo(analysis, program)).collect();
+    let graphs = graphs.into_iter().collect::<calligraph::Result<Vec<_>>>()?;
+    if display.format == Format::Csv {
         report::graph_csv_header(out)?;
     }
-    let needs_headers = format == Format::Methods && texts.len() > 1;
-    for entry in texts {
-        let (name, text) = entry?;
-        if needs_headers {
-            writeln!(out, "=== {}", report::printable(&name))?;
+    for graph in &graphs {
+        if display.format == Format::Methods && graphs.len() > 1 {
+            writeln!(out, "=== {}", report::printable(graph.program().name()))?;
         }
-        out.write_all(&text)?;
+        write_graph(&View::new(graph, &selection), analysis, display, out)?;
     }
     Ok(())
 }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::printable;
 use crate::graph::{Node, View};
 use crate::program::names::without_descriptor;
-use crate::program::{Method, Program};
+use crate::program::{Method, Program, Target};
 use crate::query::{MethodRecord, SiteKind};
 
 /// Graphviz refuses very long strings, and nobody reads them.
@@ -57,7 +57,7 @@ pub(super) struct Drawing {
 ///
 /// A site's many targets outside the scope become one node, since a call of `Iterator.next` has hundreds.
 pub fn graph_dot(view: &View, cluster: Cluster, out: &mut impl Write) -> io::Result<()> {
-    let (mut drawing, mut bundle_of) = (Drawing::default(), FxHashMap::default());
+    let (program, mut drawing, mut bundle_of) = (view.graph().program(), Drawing::default(), FxHashMap::default());
     let (mut is_bundled, mut is_drawn) =
         (vec![false; view.graph().nodes().len()], vec![false; view.graph().nodes().len()]);
     for site in view.callers().flat_map(Node::sites).unique_by(|site| site.list_id()) {
@@ -66,10 +66,12 @@ pub fn graph_dot(view: &View, cluster: Cluster, out: &mut impl Write) -> io::Res
         let marks = if count > MOST_OUTSIDE { &mut is_bundled } else { &mut is_drawn };
         outside().for_each(|target| marks[target.index()] = true);
         if count > MOST_OUTSIDE {
-            let names = outside().map(|it| without_descriptor(&it.name()).rsplit('.').next().map(str::to_owned));
-            let name = names.flatten().all_equal_value().map(|name| format!("{name}: ")).unwrap_or_default();
+            let name = match site.declared() {
+                Target::Virtual { selector, .. } => without_descriptor(&program.selector_name(selector)).to_owned(),
+                _ => <&str>::from(SiteKind::of(site)).to_owned(),
+            };
             bundle_of.insert(site.list_id(), drawing.bundles.len());
-            drawing.bundles.push(format!("{name}{count} library methods"));
+            drawing.bundles.push(format!("{name}: {count} library methods"));
         }
     }
     drawing.methods =
@@ -84,7 +86,7 @@ pub fn graph_dot(view: &View, cluster: Cluster, out: &mut impl Write) -> io::Res
         });
         heads.unique_by(|&(_, head, _)| head).collect_vec()
     });
-    draw(view.graph().program(), &drawing, arrows, cluster, out)
+    draw(program, &drawing, arrows, cluster, out)
 }
 
 pub(super) fn draw(

@@ -5,6 +5,7 @@ use crate::{Test, answer, command, printed, tests};
 
 pub const TESTS: &[Test] = tests![
     a_modelled_step_has_its_reason,
+    a_guess_and_a_call_by_the_runtime_say_so,
     a_method_is_named_in_any_spelling,
     an_unreachable_method_is_told_what_it_lacks,
     only_what_can_be_deleted_is_dead,
@@ -33,6 +34,14 @@ fn a_modelled_step_has_its_reason() {
         fields(&reasons("app.Main$Settings.<clinit>", 0), &["kind", "class"]),
         ["initialiser app/Main$Settings"]
     );
+}
+
+fn a_guess_and_a_call_by_the_runtime_say_so() {
+    let why = answer("why loading.Loader$Driver.finalize loading");
+    let [constructed, finalised] = [0, 1].map(|step| &why["answers"][0]["steps"][step]["reasons"]);
+    assert_eq!(fields(constructed, &["kind", "guessed"]), ["reflection true", "named null"]);
+    assert_eq!(constructed[1]["at"]["line"], 11);
+    assert_eq!(fields(finalised, &["kind"]), ["runtime", "receiver"]);
 }
 
 fn a_method_is_named_in_any_spelling() {

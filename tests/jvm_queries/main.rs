@@ -30,10 +30,10 @@ type Test = (&'static str, fn());
 static PROGRAMS: LazyLock<PathBuf> = LazyLock::new(|| {
     let programs = Path::new(env!("CARGO_TARGET_TMPDIR")).join("jvm-queries");
     _ = fs::remove_dir_all(&programs);
-    for (package, class) in [("app", "Main"), ("plugins", "Host"), ("partial", "Tool"), ("odd", "Names")] {
-        let mut javac = Jdk::find(&MODERN).expect("tests run only with a JDK").tool("javac");
-        javac.arg(format!("{}/tests/jvm_queries/java/{package}/{class}.java", env!("CARGO_MANIFEST_DIR")));
-        output_of(javac.args(["-encoding", "UTF-8", "-d"]).arg(programs.join(package))).unwrap();
+    for (package, class) in
+        [("app", "Main"), ("plugins", "Host"), ("partial", "Tool"), ("odd", "Names"), ("loading", "Loader")]
+    {
+        compile(Jdk::find(&MODERN).expect("tests run only with a JDK"), package, class, &programs);
     }
     fs::create_dir_all(programs.join("app/META-INF/services")).unwrap();
     fs::write(programs.join("app/META-INF/services/app.Main$Codec"), "app.Main$Zip\n").unwrap();
@@ -41,11 +41,20 @@ static PROGRAMS: LazyLock<PathBuf> = LazyLock::new(|| {
     programs
 });
 
+fn compile(jdk: &Jdk, package: &str, class: &str, programs: &Path) {
+    let source = format!("{}/tests/jvm_queries/java/{package}/{class}.java", env!("CARGO_MANIFEST_DIR"));
+    output_of(jdk.tool("javac").arg(source).arg("-d").arg(programs.join(package))).unwrap();
+}
+
 /// The binary, with arguments that are split at spaces, in the folder of the programs.
 fn command(line: &str) -> Command {
+    command_on(Jdk::find(&MODERN).expect("tests run only with a JDK"), line)
+}
+
+fn command_on(jdk: &Jdk, line: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_calligraph"));
     command.args(line.split_whitespace()).current_dir(&*PROGRAMS);
-    command.arg("--jdk").arg(&Jdk::find(&MODERN).expect("tests run only with a JDK").home);
+    command.arg("--jdk").arg(&jdk.home);
     command
 }
 
@@ -64,5 +73,11 @@ fn main() -> ExitCode {
             Ok(())
         })
     });
-    libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit_code()
+    let patterns = jdks::trial("an_arm_of_a_pattern_switch_can_be_dead".to_owned(), 21..=u16::MAX, |jdk| {
+        compile(jdk, "modern", "Switch", &PROGRAMS);
+        let dead = json::document(&output_of(&mut command_on(jdk, "dead --format json modern"))?);
+        assert_eq!(json::fields(&dead["branches"], &["kind", "class"]), ["case modern/Switch$Number"]);
+        Ok(())
+    });
+    libtest_mimic::run(&Arguments::from_args(), trials.chain([patterns]).collect()).exit_code()
 }

@@ -1,0 +1,51 @@
+//! Times the questions on javac, as whole processes, against the analysis alone.
+//!
+//! `cargo bench --bench questions [-- ALGORITHM...]`, with the default JDK.
+
+use std::process::{Command, ExitCode, Stdio};
+use std::time::Instant;
+
+const ALONE: &str = "--format methods";
+const QUESTIONS: [&str; 5] = [
+    "why Attr.visitLambda",
+    "why JavacTool.run",
+    "dead",
+    "callers Attr.attribTree",
+    "callers --transitive Attr.attribTree",
+];
+const TARGET: f64 = 1.5;
+const RUNS: usize = 5;
+
+fn main() -> ExitCode {
+    let (flags, mut algorithms): (Vec<_>, Vec<_>) = std::env::args().skip(1).partition(|it| it.starts_with("--"));
+    // `cargo test --all-targets` runs this too, without the flag.
+    if !flags.iter().any(|flag| flag == "--bench") {
+        return ExitCode::SUCCESS;
+    }
+    if algorithms.is_empty() {
+        algorithms = ["rta", "0cfa"].map(String::from).into();
+    }
+    let mut missed = 0;
+    for algorithm in &algorithms {
+        println!("{algorithm}: time over that of `{ALONE}` (target: at most {TARGET})");
+        for question in QUESTIONS {
+            // Each pair runs back to back, so that a busy machine slows both.
+            let mut ratios: Vec<f64> =
+                (0..RUNS).map(|_| seconds(question, algorithm) / seconds(ALONE, algorithm)).collect();
+            ratios.sort_by(f64::total_cmp);
+            println!("  {:.2}  {question}", ratios[RUNS / 2]);
+            missed += usize::from(ratios[RUNS / 2] > TARGET);
+        }
+    }
+    println!("\n{missed} targets missed");
+    if missed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+fn seconds(line: &str, algorithm: &str) -> f64 {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_calligraph"));
+    command.args(line.split(' ')).args(["--algo", algorithm, "--main", "com.sun.tools.javac.Main"]);
+    let start = Instant::now();
+    let output = command.stdout(Stdio::null()).output().expect("the binary starts");
+    assert!(output.status.success(), "{line}: {}", String::from_utf8_lossy(&output.stderr));
+    start.elapsed().as_secs_f64()
+}
