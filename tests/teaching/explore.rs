@@ -54,3 +54,10 @@ fn an_algorithm_that_explodes_is_left_off_the_page() {
     assert!(status == 0 && errors.contains("kcfa derives too many facts"), "{errors}");
     assert_eq!(names(&data(&page)), ["mcfa"]);
 }
+
+#[test]
+fn a_pointer_that_only_a_later_algorithm_calls_is_drawn() {
+    let program = "func target { }  func dead { var p: Fn  p = &target }  func main { var f: Fn  s: f() }";
+    let page = data(&printed(&["explore", "--algo", "rta,cha"], program));
+    assert!(items(&page["drawing"]["edges"]).iter().any(|edge| edge["callee"] == "target"));
+}

@@ -150,7 +150,7 @@ impl<'p> Trace<'p> {
     /// The values of a type that [`Self::complete`] covers; none for a type that cannot be listed.
     fn domain(&self, kind: Kind) -> Vec<u32> {
         let facts = &self.facts;
-        let own = facts.program.methods().into_iter().filter(|&method| facts.program.role(method) == Role::Application);
+        let own = facts.program.methods().into_iter().filter(|&method| facts.program.role(method) != Role::Library);
         own.for_each(|method| _ = facts.load(method.0));
         let lowered = facts.lowered();
         let first = |count: usize| (0..count as u32).collect();
