@@ -42,11 +42,12 @@ fn generate() -> Outcome {
 
     let mut algorithms = read_folder("rules")?;
     std::fs::write(out.join("tuned.rs"), tuned(&out, &algorithms)?)?;
-    std::fs::write(out.join("queries.rs"), queries(&out, &read_folder(&format!("rules/{}", language::QUERIES))?)?)?;
     let any = algorithms.values().next().ok_or("there is no rule file in rules/")?;
     std::fs::write(out.join("schema.rs"), schema::compile(any))?;
+    let (questions, plain_questions) = queries(&out, &read_folder(&format!("rules/{}", language::QUERIES))?)?;
+    std::fs::write(out.join("queries.rs"), questions)?;
     algorithms.extend(read_folder(TEST_RULES)?);
-    Ok(std::fs::write(out.join("reference.rs"), paired(&out, &algorithms)?)?)
+    Ok(std::fs::write(out.join("reference.rs"), paired(&out, &algorithms)? + &plain_questions)?)
 }
 
 fn read_folder(folder: &str) -> Outcome<Algorithms> {
@@ -103,15 +104,17 @@ fn tuned(out: &Path, algorithms: &Algorithms) -> Outcome<String> {
     Ok(format!("{code}pub static ALGORITHMS: &[Algorithm] = &[\n{entries}\n];\n"))
 }
 
-/// A module for each query, and a constant with its name in capitals.
-fn queries(out: &Path, queries: &Algorithms) -> Outcome<String> {
-    let mut code = String::new();
+/// For each query, a constant with its name in capitals; and for the tests, its unrewritten `plain_NAME`.
+fn queries(out: &Path, queries: &Algorithms) -> Outcome<(String, String)> {
+    let (mut tuned, mut plain) = (String::new(), String::new());
     for (file, rules) in queries {
         let name = format!("query {file}");
-        code += &module(out, &module_name(&name), &tuning::compile(rules))?;
-        writeln!(code, "pub static {}: Algorithm = {};", file.to_uppercase(), entry(&name, rules))?;
+        tuned += &module(out, &module_name(&name), &tuning::compile(rules))?;
+        writeln!(tuned, "pub static {}: Algorithm = {};", file.to_uppercase(), entry(&name, rules))?;
+        plain += &module(out, &format!("plain_{file}"), &reference::compile(rules))?;
+        writeln!(plain, "pub(super) fn plain_{file}(run: &Run) -> Tuples {{ plain_{file}::solve(run) }}")?;
     }
-    Ok(code)
+    Ok((tuned, plain))
 }
 
 /// The unrewritten compilation of each rule file, listed with its tuned one.

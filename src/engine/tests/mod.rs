@@ -1,5 +1,6 @@
 //! Holds the tuned build of every rule file to crepe's compilation of the same file, unrewritten.
 
+mod questions;
 mod random_facts;
 mod reference;
 mod traced;
@@ -36,6 +37,7 @@ fn check(program: &dyn Program, depth: usize) -> BTreeMap<&'static str, usize> {
     let check_one = |Pair { tuned, plain }| {
         let facts = Facts::new(program);
         tuned.consult_guide(&facts, &settings).unwrap();
+        facts.inquiry.is_watching.set(true);
         // One run for both, so that they number slots and values alike.
         let run = Run::new(&facts, &settings);
         let found = tuples(&run, &tuned.solve_whole(&run).unwrap());

@@ -81,6 +81,8 @@ fn body(rng: &mut Rng, classes: u32, methods: u32) -> Body {
             origin,
         });
     }
+    let might_call = Some(Method(body.statements.len() as u32 % methods));
+    body.gaps.push(Gap { kind: GapKind::Reflection, subject: String::new(), origin, might_call });
     body
 }
 
