@@ -138,3 +138,25 @@ fn an_output_file_is_replaced_only_on_success_and_is_never_an_input() {
     assert!(status == 2 && errors.contains("would overwrite the input"), "{errors}");
     assert_eq!((content().as_str(), folder.path().read_dir().unwrap().count()), ("main\n", 1));
 }
+
+#[test]
+fn depth_is_how_far_callees_go() {
+    let chain = "func main { call a }  func a { call b }  func b { call c }  func c { }";
+    assert_eq!(
+        printed("callees --format methods --depth 2 main -", chain),
+        printed("callees --format methods --levels 2 main -", chain)
+    );
+    assert!(printed("callees --format methods --depth 2 main -", chain).lines().any(|method| method == "b"));
+}
+
+#[test]
+fn an_inherited_method_is_suggested_by_its_declaration() {
+    let errors = run("why Circle.draw inputs/running.oo", "").errors;
+    assert!(errors.ends_with("did you mean one of these?\n  Shape.draw\n"), "{errors}");
+}
+
+#[test]
+fn a_whole_name_is_allowed_even_if_it_is_no_glob() {
+    assert_eq!(run("dead --allow odd.Name.a{b:()V inputs/running.oo", "").status, 0);
+    assert!(run("dead --include Nothing inputs/running.oo", "").errors.contains("nothing was judged"));
+}

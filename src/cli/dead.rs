@@ -58,6 +58,9 @@ pub fn print(arguments: &DeadArguments, out: &mut Output) -> Outcome {
         analyser.inquire(analysis, loaded, &subject.input, |evidence| query::dead(evidence, &options))?;
     let printed =
         display.print(loaded.program(), analysis.name(), &dead, out).and_then(|()| analyser.close(&gaps, out));
+    if dead.counts.iter().all(|tally| tally.total == 0) {
+        say("note: nothing was judged; do --include and --exclude leave any of the INPUT?");
+    }
     for (_, pattern) in allowed.iter().enumerate().filter(|(position, _)| !dead.used_allowances.contains(position)) {
         say(&format!("note: {pattern} is allowed, but matches no dead code"));
     }

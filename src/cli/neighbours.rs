@@ -27,9 +27,9 @@ pub struct NeighbourArguments {
     /// A method, such as Square.area or java.util.HashMap.resize
     #[arg(value_name = "METHOD")]
     method: String,
-    /// Follow calls this far; 1 is the direct ones
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
-    levels: u32,
+    /// Follow calls this far; 1 is the direct ones [default: --depth, which is 1]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    levels: Option<u32>,
     /// Follow calls as far as they go
     #[arg(long, conflicts_with = "levels")]
     transitive: bool,
@@ -59,7 +59,8 @@ pub fn print(arguments: &NeighbourArguments, direction: Direction, out: &mut Out
     let NeighbourArguments { method, levels, transitive, display, subject } = arguments;
     let (analysis, selection, loaded) = (subject.analysis()?, display.selection()?, subject.load()?);
     let (methods, analyser) = (find_methods(loaded.program(), method)?, Analyser::new(&subject.analysis));
-    let (graph, limit) = (analyser.graph(analysis, loaded)?, if *transitive { usize::MAX } else { *levels as usize });
+    let levels = levels.unwrap_or(subject.analysis.depth.max(1).into());
+    let (graph, limit) = (analyser.graph(analysis, loaded)?, if *transitive { usize::MAX } else { levels as usize });
     let answer = query::neighbours(&graph, &methods, direction, limit, &selection);
     display.print(loaded.program(), analysis.name(), &answer, out)?;
     note_if_unreachable(method, &answer.methods);

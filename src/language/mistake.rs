@@ -52,7 +52,8 @@ impl fmt::Display for Mistake {
 
 /// Says that there is no `what` called `name`, and suggests the nearest of `known`.
 pub fn unknown<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> String {
-    let nearest = known.map(|other| (strsim::damerau_levenshtein(name, other), other)).min();
+    let nearest =
+        known.map(|other| (strsim::damerau_levenshtein(&name.to_lowercase(), &other.to_lowercase()), other)).min();
     match nearest.filter(|&(distance, _)| distance <= name.len().div_ceil(3)) {
         Some((_, other)) => format!("there is no {what} `{name}`; did you mean `{other}`?"),
         None => format!("there is no {what} `{name}`"),

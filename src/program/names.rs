@@ -68,7 +68,11 @@ pub fn find_methods(program: &dyn Program, name: &str) -> Result<Vec<Method>> {
         let overloads = candidates.iter().filter(|(_, name)| ends_with_parts(without_descriptor(name), wanted));
         let mut near = overloads.map(|&(method, _)| program.method_name(method)).collect_vec();
         if near.is_empty() {
-            near = nearest(wanted, candidates.iter().map(qualified));
+            near = inherited(program, wanted, &candidates);
+        }
+        if near.is_empty() {
+            let without_parameters = wanted.split('(').next().unwrap_or(wanted);
+            near = nearest(without_parameters, candidates.iter().map(qualified));
         }
         return Err(Error::Setup(format!("there is no method {name}{}", listed("; did you mean one of these?", near))));
     }
@@ -79,6 +83,20 @@ pub fn find_methods(program: &dyn Program, name: &str) -> Result<Vec<Method>> {
     let mut methods = found.into_iter().map(|&(method, _)| method).collect_vec();
     program.sort_methods(&mut methods);
     Ok(methods)
+}
+
+/// The methods that `Class.name` would mean, if the class inherits them.
+fn inherited(program: &dyn Program, wanted: &str, known: &[(Method, String)]) -> Vec<String> {
+    let Some((owner, name)) = wanted.rsplit_once('.') else { return Vec::new() };
+    let is_owner = |&class: &Class| ends_with_parts(&dotted(&program.class_name(class)), owner);
+    let by_owner = known.iter().filter_map(|&(method, _)| Some((program.owner(method)?, method))).into_group_map();
+    let declared = |class: Class| by_owner.get(&class).cloned().unwrap_or_else(|| program.methods_of(class));
+    let nearest_definition = |class: Class| {
+        let ancestors = std::iter::successors(Some(class), |class| program.classes()[class.index()].parent);
+        let mut names = ancestors.flat_map(declared).map(|method| suggestion(&program.method_name(method)));
+        names.find(|it| ends_with_parts(it, name))
+    };
+    (0..program.classes().len()).map(Class::at).filter(is_owner).filter_map(nearest_definition).collect()
 }
 
 /// A method's name as a user would type it.
@@ -147,22 +165,26 @@ impl Globs {
         let invalid = |cause| Error::Setup(format!("invalid pattern: {cause}"));
         let (mut globs, mut set) = (Self::default(), GlobSetBuilder::new());
         for (position, pattern) in patterns.iter().map(|pattern| dotted(pattern.as_ref())).enumerate() {
-            if Self::is_glob(&pattern) {
-                // Brackets mean arrays here.
-                set.add(
-                    GlobBuilder::new(&pattern.replace('[', "\\[")).backslash_escape(true).build().map_err(invalid)?,
-                );
-                globs.positions.push(position);
-            } else {
-                globs.exact.entry(pattern).or_default().push(position);
+            // Brackets mean arrays here.
+            let glob = Self::is_glob(&pattern)
+                .then(|| GlobBuilder::new(&pattern.replace('[', "\\[")).backslash_escape(true).build());
+            match glob {
+                Some(Ok(glob)) => {
+                    set.add(glob);
+                    globs.positions.push(position);
+                }
+                // A whole name, as `--format methods` prints it, may have a glob's characters.
+                Some(Err(cause)) if without_descriptor(&pattern) == pattern => return Err(invalid(cause)),
+                _ => {}
             }
+            globs.exact.entry(pattern).or_default().push(position);
         }
         Ok(Self { set: set.build().map_err(invalid)?, ..globs })
     }
 
     /// Whether there are no patterns.
     pub fn is_empty(&self) -> bool {
-        self.exact.is_empty() && self.positions.is_empty()
+        self.exact.is_empty()
     }
 
     /// Whether any pattern matches the method of this name.

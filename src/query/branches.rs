@@ -34,6 +34,8 @@ pub(super) struct Branches<'e> {
     made: &'e Classes,
     made_in_doubt: &'e Classes,
     has_gaps: bool,
+    /// An unresolved site may move any object to any test.
+    has_unresolved: bool,
     /// A class that is missing from the application may be, or make, anything.
     lacks_classes: bool,
 }
@@ -54,6 +56,7 @@ impl<'e> Branches<'e> {
             made,
             made_in_doubt,
             has_gaps: evidence.graph().gaps().next().is_some(),
+            has_unresolved: evidence.graph().gaps().any(|(_, gap)| gap.might_call.is_some()),
             lacks_classes,
         }
     }
@@ -74,7 +77,8 @@ impl<'e> Branches<'e> {
                 |of: &Classes| self.hierarchy.below(test.class).iter().any(|&it| of.contains(&it) && passes(it));
             let mut values = values.map(|values| values.map(|(class, _)| class).peekable());
             // A variable that holds nothing at all is more likely filled in a way that the analysis did not see.
-            let is_suspect = self.has_gaps && values.as_mut().is_some_and(|values| values.peek().is_none());
+            let is_suspect =
+                self.has_unresolved || self.has_gaps && values.as_mut().is_some_and(|values| values.peek().is_none());
             let verdict = if values.map_or_else(|| any_passes(self.made), |mut values| values.any(passes)) {
                 Verdict::Live
             } else if self.lacks_classes || any_passes(self.made_in_doubt) || is_suspect && any_passes(self.made) {

@@ -65,10 +65,12 @@ pub fn devirt(evidence: &Evidence, selection: &Selection) -> Devirt {
             let count = match (evidence.callees(raw).at_most_one(), site.targets().exactly_one()) {
                 (Ok(None), _) => 0,
                 (Ok(Some(selected)), Ok(callee)) => {
+                    // A method reference calls on one of its arguments, of which the site shows nothing.
+                    let is_indirect = selected != callee.method();
                     calls.push(DirectCall {
                         call: CallRecord::of(Edge { site, callee }),
-                        through: (selected != callee.method()).then(|| program.method_name(selected)),
-                        receiver_can_be_null: safe.binary_search(&site.origin().offset).is_err(),
+                        through: is_indirect.then(|| program.method_name(selected)),
+                        receiver_can_be_null: is_indirect || safe.binary_search(&site.origin().offset).is_err(),
                     });
                     1
                 }

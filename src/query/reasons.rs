@@ -66,19 +66,20 @@ impl<'e> Reasons<'e> {
                 let guessed =
                     gaps.iter().any(|gap| gap.kind == GapKind::Reflection && gap.origin == edge.site.origin());
                 reasons.push(Reason::Reflection { operation: operation(edge), guessed });
-                if let Some(owner) = owner {
-                    let listing = |file| Reason::ServiceFile { class: program.class_name(owner), file };
-                    reasons.extend(program.service_files(owner).into_iter().map(listing));
-                }
+                reasons.extend(owner.into_iter().flat_map(|owner| self.service_files(owner)));
             }
         }
         for &(site, next) in &hops {
-            reasons.extend(match site.target {
-                Target::Virtual { declared, selector } => self.receiver(site, declared, selector, next, search),
-                Target::Offered(topic) => self.named(topic, next).map(|at| Reason::Named { at }),
-                Target::Direct(_) => (site.kind == CallKind::Initialiser)
-                    .then(|| Reason::Initialiser { class: owner.map(|owner| program.class_name(owner)) }),
-            });
+            match site.target {
+                Target::Virtual { declared, selector } => {
+                    reasons.extend(self.receiver(site, declared, selector, next, search).into_iter().flatten());
+                }
+                Target::Offered(topic) => reasons.extend(self.named(topic, next).map(|at| Reason::Named { at })),
+                Target::Direct(_) if site.kind == CallKind::Initialiser => {
+                    reasons.push(Reason::Initialiser { class: owner.map(|owner| program.class_name(owner)) });
+                }
+                Target::Direct(_) => {}
+            }
         }
         reasons.dedup();
         reasons
@@ -115,7 +116,7 @@ impl<'e> Reasons<'e> {
         selector: Selector,
         callee: Method,
         search: &Search,
-    ) -> Option<Reason> {
+    ) -> Option<Vec<Reason>> {
         let (program, below) = (self.evidence.program(), self.hierarchy.below(declared));
         let selects =
             |&(class, _): &Value| below.contains(&class) && self.hierarchy.selects(class, selector) == Some(callee);
@@ -155,10 +156,20 @@ impl<'e> Reasons<'e> {
         let (class, other_classes) = (program.class_name(id), classes.len() - 1);
         let allocated = allocation.map(|&it| self.place_of(it));
         let is_function = self.is_hidden(callee) || program.classes()[id.index()].closure;
-        Some(match is_function {
+        let mut reasons = vec![match is_function {
             true => Reason::FunctionValue { class, allocated, other_classes },
             false => Reason::Receiver { class, allocated, other_classes },
-        })
+        }];
+        if allocation.is_some_and(|it| self.is_hidden(it.method)) {
+            reasons.extend(self.service_files(id));
+        }
+        Some(reasons)
+    }
+
+    fn service_files(&self, provider: Class) -> impl Iterator<Item = Reason> {
+        let program = self.evidence.program();
+        let listing = move |file| Reason::ServiceFile { class: program.class_name(provider), file };
+        program.service_files(provider).into_iter().map(listing)
     }
 
     /// Where the allocation stands or, if reflection makes it, the site that asks for it.

@@ -10,6 +10,8 @@ pub const TESTS: &[Test] = tests![
     an_unreachable_method_is_told_what_it_lacks,
     only_what_can_be_deleted_is_dead,
     what_reflection_might_reach_is_listed_apart,
+    what_reflection_might_move_is_not_dead,
+    a_method_reference_may_call_on_null,
     a_missing_superclass_might_call_any_override,
     a_receiver_is_never_null_only_if_every_path_fills_it,
     callers_of_an_interfaces_method_are_those_of_its_implementations,
@@ -29,6 +31,7 @@ fn a_modelled_step_has_its_reason() {
     assert!(service[0]["operation"].as_str().unwrap().starts_with("java/util/ServiceLoader.load:"), "{service}");
     assert_eq!(service[1]["file"], "META-INF/services/app.Main$Codec");
     assert_eq!(reasons("app.Main$Zip.encode", 0)[0]["allocated"]["line"], 12);
+    assert_eq!(reasons("app.Main$Zip.encode", 0)[1]["file"], "META-INF/services/app.Main$Codec");
     assert_eq!(fields(&reasons("app.Main$Reflected.<init>", 0), &["kind", "guessed"]), ["reflection false"]);
     assert_eq!(
         fields(&reasons("app.Main$Settings.<clinit>", 0), &["kind", "class"]),
@@ -116,4 +119,19 @@ fn callers_of_an_interfaces_method_are_those_of_its_implementations() {
 fn versions_are_compared_by_name() {
     let methods = fields(&answer("diff --include *.main partial plugins")["methods"], &["change", "class"]);
     assert_eq!(methods, ["removed partial/Tool", "added plugins/Host"]);
+}
+
+fn what_reflection_might_move_is_not_dead() {
+    let dead = answer("dead --algo 0cfa moved");
+    assert!(items(&dead["methods"]).is_empty() && items(&dead["branches"]).is_empty(), "{dead}");
+    assert!(
+        fields(&dead["uncertain"]["methods"], &["name"]).contains(&"moved/Main$Dog.speak:()V".to_owned()),
+        "{dead}"
+    );
+    assert_eq!(fields(&dead["uncertain"]["branches"], &["class"]), ["moved/Main$Dog"]);
+}
+
+fn a_method_reference_may_call_on_null() {
+    let calls = fields(&answer("devirt --include moved.Main.main moved")["calls"], &["callee", "receiver_can_be_null"]);
+    assert_eq!(calls, ["moved/Main$Cat.speak:()V true"]);
 }

@@ -30,9 +30,14 @@ type Test = (&'static str, fn());
 static PROGRAMS: LazyLock<PathBuf> = LazyLock::new(|| {
     let programs = Path::new(env!("CARGO_TARGET_TMPDIR")).join("jvm-queries");
     _ = fs::remove_dir_all(&programs);
-    for (package, class) in
-        [("app", "Main"), ("plugins", "Host"), ("partial", "Tool"), ("odd", "Names"), ("loading", "Loader")]
-    {
+    for (package, class) in [
+        ("app", "Main"),
+        ("plugins", "Host"),
+        ("partial", "Tool"),
+        ("odd", "Names"),
+        ("loading", "Loader"),
+        ("moved", "Main"),
+    ] {
         compile(Jdk::find(&MODERN).expect("tests run only with a JDK"), package, class, &programs);
     }
     fs::create_dir_all(programs.join("app/META-INF/services")).unwrap();
