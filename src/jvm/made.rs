@@ -40,6 +40,8 @@ pub enum Stub {
     },
     /// Reflection on an unknown class may meet this one.
     Expose(Class),
+    /// Mentions the classes to which reflection goes on from this one.
+    Relatives(Class, Relation),
     Initialise(Class),
     /// Makes an instance with the constructor.
     Construct(Method),
@@ -83,6 +85,28 @@ pub enum Stub {
     Suspect(Suspicion),
 }
 
+/// How reflection goes on from one class to others.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Relation {
+    /// Its member classes.
+    Nested,
+    /// Its subclasses, if it is sealed.
+    Permitted,
+    /// The type arguments of its supertypes, fields and properties.
+    TypeArguments,
+    /// The parameter types of its constructors.
+    Parameters,
+    /// The types of its instance fields.
+    FieldTypes,
+    /// The interfaces that it implements.
+    Interfaces,
+}
+
+impl Relation {
+    pub const ALL: [Self; 6] =
+        [Self::Nested, Self::Permitted, Self::TypeArguments, Self::Parameters, Self::FieldTypes, Self::Interfaces];
+}
+
 /// What an unresolved site might do to any class of the program.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Suspicion {
@@ -113,6 +137,8 @@ pub enum Subject {
     Part(usize),
     /// Called once the class is exposed.
     Exposed(Class),
+    /// Mentions the relatives of the exposed classes.
+    Relatives(Relation),
     /// The initialisers of the classes mentioned by name.
     Initialisers(Realm),
     /// The constructors, with this many parameters, of the mentioned classes below the type.

@@ -35,6 +35,7 @@ impl World<'_> {
             Stub::Mention { class, realm, by_name: true } => on_class(&format!("{realm:?} name of"), class),
             Stub::Mention { class, realm, by_name: false } => on_class(&format!("{realm:?} literal of"), class),
             Stub::Expose(class) => on_class("expose", class),
+            Stub::Relatives(class, relation) => on_class(&format!("{relation:?} of"), class),
             Stub::Initialise(class) => on_class("initialise", class),
             Stub::Construct(method) => on_method("construct", method),
             Stub::Allocate(class) => on_class("allocate", class),

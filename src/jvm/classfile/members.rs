@@ -115,12 +115,38 @@ impl<'a> Members<'a> {
             .collect()
     }
 
+    /// Whether the class lists the subclasses that it permits.
+    pub fn is_sealed(&self) -> bool {
+        self.contents(&self.pool.class.attributes(), &["PermittedSubclasses"]).next().is_some()
+    }
+
+    /// The classes that are type arguments in the signatures of the class, its instance fields and some methods.
+    pub fn type_arguments(&self, picks_method: impl Fn(&str) -> bool) -> Vec<&'a str> {
+        let on_class = self.pool.class.attributes();
+        let members = self.methods.iter().filter(|it| picks_method(it.name)).chain(&self.fields);
+        let owners = members.filter(|it| !it.is_static()).map(|it| &it.attributes).chain([&on_class]);
+        owners
+            .flat_map(|attributes| self.contents(attributes, &["Signature"]))
+            .filter_map(|bytes| noak::reader::cpool::Index::new(u16::from_be_bytes(*bytes.first_chunk()?)).ok())
+            .filter_map(|index| Some(self.pool.text(index).ok()?.split_once('<')?.1))
+            .flat_map(|signature| signature.split(['<', '>', ';', ':', '(', ')']))
+            .filter_map(|part| part.trim_start_matches(['[', '+', '-', '*']).strip_prefix('L'))
+            .collect()
+    }
+
     fn annotations(&self, attributes: &Attributes<'a>) -> impl Iterator<Item = &'a [u8]> {
-        let visible = ["RuntimeVisibleAnnotations", "RuntimeVisibleParameterAnnotations", "AnnotationDefault"];
+        self.contents(
+            attributes,
+            &["RuntimeVisibleAnnotations", "RuntimeVisibleParameterAnnotations", "AnnotationDefault"],
+        )
+    }
+
+    /// The contents of the attributes with these names.
+    fn contents(&self, attributes: &Attributes<'a>, names: &'static [&'static str]) -> impl Iterator<Item = &'a [u8]> {
         attributes
             .iter()
             .flatten()
-            .filter(move |attribute| self.pool.text(attribute.name()).is_ok_and(|name| visible.contains(&name)))
+            .filter(move |attribute| self.pool.text(attribute.name()).is_ok_and(|name| names.contains(&name)))
             .map(|attribute| attribute.content())
     }
 }

@@ -18,12 +18,19 @@ impl Site<'_, '_, '_> {
         } else {
             self.tracer.parameters(&self.point, &self.operands[2])
         };
-        self.find(names.into_iter().map(|name| Query { kind, name, parameters: parameters.clone() }).collect());
+        self.find(
+            names.into_iter().map(|name| Query { parameters: parameters.clone(), ..Query::new(kind, name) }).collect(),
+        );
         self.publish(Subject::Methods(self.realm));
     }
 
     pub(super) fn find_properties(&mut self) {
         self.find(["get", "set", "is"].map(|prefix| Query::new(Kind::PublicMethod, Pattern::starting(prefix))).into());
+        self.publish(Subject::Methods(self.realm));
+    }
+
+    pub(super) fn find_accessors(&mut self) {
+        self.find(vec![Query::new(Kind::Accessor, Pattern::any())]);
         self.publish(Subject::Methods(self.realm));
     }
 
@@ -39,10 +46,13 @@ impl Site<'_, '_, '_> {
         self.tracer.texts(&self.point, &self.operands[1])
     }
 
-    fn find(&mut self, queries: Vec<Query>) {
+    fn find(&mut self, mut queries: Vec<Query>) {
         let (found, classes) = (self.classes(0), self.builder.classes);
         let (own, foreign): (Vec<Class>, Vec<Class>) = found.below.iter().partition(|&&bound| !classes.in_jdk(bound));
         let is_unknown = found.unknown || !foreign.is_empty();
+        for query in queries.iter_mut().filter(|query| query.kind != Kind::Field) {
+            query.on_any_object = !foreign.is_empty() || self.lacks(0);
+        }
         let mut searched: Vec<Class> =
             found.named().chain(own.into_iter().flat_map(|bound| classes.subtypes(bound))).collect();
         searched.extend(foreign.into_iter().filter(|_| queries.iter().all(|query| query.name.as_exact().is_some())));
@@ -108,6 +118,26 @@ impl Site<'_, '_, '_> {
         lookups.into_iter().for_each(|lookup| self.builder.call_topic(lookup, target, argument, self.result));
     }
 
+    /// A management agent may call whatever the object's management interfaces declare.
+    pub(super) fn manage(&mut self) {
+        if self.realm == Realm::Jdk {
+            return;
+        }
+        let (object, classes) = (self.value(0), self.builder.classes);
+        let is_managed = |&class: &Class| {
+            let info = classes.info(class);
+            !classes.in_jdk(class)
+                && info.is_interface()
+                && ["MBean", "MXBean"].iter().any(|it| info.name.ends_with(it))
+        };
+        let interfaces = classes.all_defined().filter(is_managed).flat_map(|class| classes.supertypes(class));
+        for method in interfaces.filter(|&it| !classes.in_jdk(it)).flat_map(|it| classes.methods(it)) {
+            if classes.method(method).is_virtual() {
+                self.builder.call_stub(Stub::Invoke(method), object, None, None);
+            }
+        }
+    }
+
     /// An access by offset. It may touch the elements, or any field that the calling class names in a string.
     pub(super) fn access_memory(&mut self) {
         let (base, value, classes) = (self.value(0), self.value(1), self.builder.classes);
@@ -147,7 +177,7 @@ impl Builder<'_, '_> {
         let classes = self.classes;
         for class in classes.all_defined().filter(|&class| !classes.in_jdk(class)) {
             let mut needs_exposure = false;
-            for (stub, is_singled_out) in query.guessed_members(classes, class) {
+            for (stub, is_singled_out) in query.guessed_members(self.world, class) {
                 match is_singled_out {
                     true => self.offer(Subject::Matching(query.clone()), stub),
                     false => needs_exposure = true,
@@ -160,7 +190,7 @@ impl Builder<'_, '_> {
     }
 
     pub(super) fn offer_matches(&mut self, class: Class, query: &Query) {
-        for (stub, _) in query.guessed_members(self.classes, class) {
+        for (stub, _) in query.guessed_members(self.world, class) {
             self.offer(Subject::Matching(query.clone()), stub);
         }
     }

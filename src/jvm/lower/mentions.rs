@@ -3,7 +3,7 @@
 use super::builder::Builder;
 use crate::jvm::classfile::{descriptor, package_of};
 use crate::jvm::link::Kind;
-use crate::jvm::made::{Stub, Subject};
+use crate::jvm::made::{Relation, Stub, Subject};
 use crate::jvm::reflect::{self, Realm, arity};
 use crate::program::Class;
 
@@ -88,6 +88,9 @@ impl Builder<'_, '_> {
         self.call_topic(Subject::Exposed(class), None, None, None);
         if classes.in_jdk(class) {
             return;
+        }
+        for relation in Relation::ALL {
+            self.offer(Subject::Relatives(relation), Stub::Relatives(class, relation));
         }
         for above in classes.direct_supertypes(class).filter(|&above| !classes.in_jdk(above)) {
             self.run(Stub::Expose(above));

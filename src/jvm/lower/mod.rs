@@ -11,6 +11,7 @@ mod method;
 mod objects;
 mod optional;
 mod proxies;
+mod relatives;
 mod serial;
 mod site;
 mod stubs;

@@ -3,7 +3,7 @@
 use super::builder::{Builder, Value};
 use super::effects::Scope;
 use crate::jvm::bytecode::{Op, Operand};
-use crate::jvm::made::{Stub, Subject, Suspicion};
+use crate::jvm::made::{Relation, Stub, Subject, Suspicion};
 use crate::jvm::models::{Operation, Path, Root};
 use crate::jvm::reflect::{Classes, Kind, Point, Realm, Tracer};
 use crate::program::GapKind;
@@ -48,6 +48,14 @@ impl<'s, 'w, 'a> Site<'s, 'w, 'a> {
             Operation::FindPublicMethod => self.find_methods(Kind::PublicMethod),
             Operation::FindAnyMethod => self.find_methods(Kind::AnyMethod),
             Operation::FindProperties => self.find_properties(),
+            Operation::FindAccessors => self.find_accessors(),
+            Operation::NestedClasses => self.list_relatives(Relation::Nested),
+            Operation::PermittedClasses => self.list_relatives(Relation::Permitted),
+            Operation::TypeArguments => self.list_relatives(Relation::TypeArguments),
+            Operation::ParameterTypes => self.list_relatives(Relation::Parameters),
+            Operation::FieldTypes => self.list_relatives(Relation::FieldTypes),
+            Operation::Interfaces => self.list_relatives(Relation::Interfaces),
+            Operation::Manage => self.manage(),
             Operation::FindField => self.find_fields(Subject::Fields(self.realm)),
             Operation::FindFieldHandle => self.find_fields(Subject::Methods(self.realm)),
             Operation::Invoke => self.use_member(Subject::Methods(self.realm)),

@@ -20,6 +20,7 @@ impl Builder<'_, '_> {
             Stub::Forward(method) => self.forward_to_handler(method),
             Stub::Mention { class, realm, by_name } => self.mention(class, realm, by_name),
             Stub::Expose(class) => self.expose(class),
+            Stub::Relatives(class, relation) => self.mention_relatives(class, relation),
             Stub::Initialise(class) => self.initialise(class),
             Stub::Suspect(ref suspicion) => self.do_all(suspicion),
             Stub::Wake(part) => self.call_topic(Subject::Part(part), None, None, None),

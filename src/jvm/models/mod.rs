@@ -129,12 +129,19 @@ operations! {
     LoadClass "load-class" 2;
     Configure "configure" 1;
     Narrow "narrow" 2;
+    NestedClasses "nested-classes" 1;
+    PermittedClasses "permitted-classes" 1;
+    TypeArguments "type-arguments" 1;
+    ParameterTypes "parameter-types" 1;
+    FieldTypes "field-types" 1;
+    Interfaces "interfaces" 1;
     FindConstructor "find-constructor" 2;
     FindConstructorHandle "find-constructor-handle" 1;
     FindMethod "find-method" 3;
     FindPublicMethod "find-public-method" 3;
     FindAnyMethod "find-any-method" 2;
     FindProperties "find-properties" 1;
+    FindAccessors "find-accessors" 1;
     FindField "find-field" 2;
     FindFieldHandle "find-field-handle" 2;
     Construct "construct" 2;
@@ -142,6 +149,7 @@ operations! {
     Invoke "invoke" 3;
     InvokeHandle "invoke-handle" 2;
     InvokeDefault "invoke-default" 2;
+    Manage "manage" 1;
     Access "access" 3;
     AccessMemory "access-memory" 2;
     Services "services" 1;

@@ -3,11 +3,12 @@
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::names;
 use crate::Result;
-use crate::jvm::bytecode::Flow;
+use crate::jvm::bytecode::{Flow, Op};
+use crate::jvm::classfile::Constant;
 use crate::jvm::classpath::{ClassPath, Tier};
 use crate::jvm::link::Hierarchy;
 use crate::program::{Class, Method};
@@ -41,6 +42,9 @@ const IGNORED_ENDINGS: [&str; 17] = [
 pub struct Index<'a> {
     /// The classes whose names stand in the resources of the application and its dependencies.
     pub named_in_resources: Vec<Class>,
+    /// The words in those resources that could name a method.
+    words_in_resources: FxHashSet<String>,
+    strings: OnceLock<FxHashSet<&'a str>>,
     sorted: [OnceLock<Vec<(&'a str, Class)>>; 2],
     referrers: OnceLock<FxHashMap<(&'a str, &'a str), Vec<Class>>>,
     flows: Mutex<FxHashMap<Method, Option<Arc<Flow<'a>>>>>,
@@ -56,12 +60,37 @@ impl<'a> Index<'a> {
             }
         });
         let read =
-            configurations.map(|resource| Ok(names::classes_in_resource(classes, resource.name(), &resource.bytes()?)));
-        let found: Vec<Result<Vec<Class>>> = read.collect();
-        let mut named_in_resources = found.into_iter().collect::<Result<Vec<_>>>()?.concat();
-        named_in_resources.sort_unstable();
-        named_in_resources.dedup();
-        Ok(Self { named_in_resources, ..Self::default() })
+            configurations.map(|resource| Ok(names::names_in_resource(classes, resource.name(), &resource.bytes()?)));
+        let mut index = Self::default();
+        for found in read.collect::<Vec<Result<_>>>() {
+            let (named, words) = found?;
+            index.named_in_resources.extend(named);
+            index.words_in_resources.extend(words);
+        }
+        index.named_in_resources.sort_unstable();
+        index.named_in_resources.dedup();
+        Ok(index)
+    }
+
+    /// Whether the program has a method's name as a string constant, or as a word in a resource.
+    pub fn spells(&self, classes: &Hierarchy<'a>, name: &str) -> bool {
+        let strings = self.strings.get_or_init(|| {
+            let own = classes.all_defined().filter(|&class| !classes.in_jdk(class));
+            own.flat_map(|class| self.strings_of(classes, class)).collect()
+        });
+        strings.contains(name) || self.words_in_resources.contains(name)
+    }
+
+    /// A class's string constants, but for those with which its methods name themselves in logs and messages.
+    fn strings_of(&self, classes: &Hierarchy<'a>, class: Class) -> Vec<&'a str> {
+        let names_itself = |text: &str| {
+            let is_text = |op| matches!(op, Op::Constant(Constant::String(it)) if it == text);
+            let mut flows = classes.overloads(class, text).filter_map(|method| self.flow(classes, method));
+            flows.any(|flow| flow.nodes.iter().any(|node| is_text(node.op)))
+        };
+        let constants = classes.members_of_owner(class).pool.constants();
+        let texts = constants.filter_map(|it| if let Constant::String(text) = it { Some(text) } else { None });
+        texts.filter(|text| !names_itself(text)).collect()
     }
 
     /// The classes, in the JDK or else outside it, whose internal names start with `prefix`.

@@ -4,9 +4,9 @@
 //! which the answer is "unknown" and lowering falls back on the classes that reachable code mentions.
 
 mod casts;
+mod filters;
 mod index;
 mod names;
-
 mod pattern;
 mod query;
 mod sources;

@@ -81,15 +81,17 @@ pub fn is_idle_literal(flow: &Flow, node: usize) -> bool {
         })
 }
 
-/// The classes that a resource names, in its content or as a service.
-pub fn classes_in_resource(classes: &Hierarchy, name: &str, bytes: &[u8]) -> Vec<Class> {
+/// The classes that a resource names, and the words in it that could name a method.
+pub fn names_in_resource(classes: &Hierarchy, name: &str, bytes: &[u8]) -> (Vec<Class>, Vec<String>) {
     let text = encoding_rs::UTF_8.decode(bytes).0;
     // A manifest breaks long lines anywhere.
     let text = if name.ends_with(".MF") { text.replace("\r\n ", "").replace("\n ", "").into() } else { text };
     let is_comment = |line: &&str| line.trim_start().starts_with('#');
     let words = text.lines().filter(|line| !is_comment(line)).flat_map(|line| line.split(is_separator));
     let distinct: rustc_hash::FxHashSet<&str> = words.collect();
-    distinct.into_iter().filter_map(|word| class_in_word(classes, word)).collect()
+    let last_parts = distinct.iter().filter_map(|word| word.rsplit('.').next());
+    let methods = last_parts.filter(|word| word.starts_with(char::is_lowercase) && !word.contains('/'));
+    (distinct.iter().filter_map(|word| class_in_word(classes, word)).collect(), methods.map(str::to_owned).collect())
 }
 
 /// The classes of the realm whose names fit a pattern that is not exact; `None` if it says too little.

@@ -6,6 +6,7 @@ use crate::jvm::classfile::descriptor::{self, MethodType};
 use crate::jvm::classfile::{AccessFlags, Declaration};
 use crate::jvm::link::Hierarchy;
 use crate::jvm::made::Stub;
+use crate::jvm::world::World;
 use crate::program::{Class, Method};
 
 /// How the names of a bean's methods start.
@@ -20,6 +21,8 @@ pub enum Kind {
     PublicMethod,
     /// A method that the class declares or inherits.
     AnyMethod,
+    /// The accessor of a record's component.
+    Accessor,
     Field,
 }
 
@@ -81,11 +84,13 @@ pub struct Query {
     pub kind: Kind,
     pub name: Pattern,
     pub parameters: Parameters,
+    /// Whether it may look in the class of an object that could not be traced, and that `new` may have made.
+    pub on_any_object: bool,
 }
 
 impl Query {
     pub fn new(kind: Kind, name: Pattern) -> Self {
-        Self { kind, name, parameters: Parameters::default() }
+        Self { kind, name, parameters: Parameters::default(), on_any_object: false }
     }
 
     /// The members that `class` declares and that match, each with the stub that uses it.
@@ -96,10 +101,16 @@ impl Query {
             let matters = |field: &Declaration| field.is_static() || descriptor::is_reference(field.descriptor);
             return fields.filter(|(_, field)| matters(field)).map(|(id, field)| (Stub::Access(id), field)).collect();
         }
+        let is_accessor = |method: &Declaration| {
+            classes.parent(class) == classes.named("java/lang/Record")
+                && method.is_virtual()
+                && method.descriptor.strip_prefix("()").is_some_and(|it| members.field(method.name, it).is_some())
+        };
         let matches = |method: &Declaration| {
             self.name.matches(method.name)
                 && !method.name.starts_with('<')
                 && (self.kind != Kind::PublicMethod || method.is(AccessFlags::PUBLIC))
+                && (self.kind != Kind::Accessor || is_accessor(method))
                 && self.parameters.accepts(method.descriptor)
         };
         let methods = classes.methods(class).zip(&members.methods).filter(|(_, method)| matches(method));
@@ -108,29 +119,35 @@ impl Query {
 
     /// The members of `class` that the lookup may find if its class is unknown. Each comes with whether its
     /// name or an annotation singles it out, so that any instance will do; the others need an exposed class.
-    pub fn guessed_members(&self, classes: &Hierarchy, class: Class) -> Vec<(Stub, bool)> {
-        let is_blind = self.name.known() == 0;
+    pub fn guessed_members(&self, world: &World, class: Class) -> Vec<(Stub, bool)> {
+        let is_blind = self.name.known() == 0 && self.kind != Kind::Accessor;
         let is_conventional = BEAN_PREFIXES.iter().any(|prefix| self.name == Pattern::starting(prefix));
+        let reads_beans = self.on_any_object && ["get", "is"].contains(&self.name.prefix.as_str());
         let guess = |(stub, member): (Stub, &Declaration)| {
-            let is_annotated = is_blind && classes.members_of_owner(class).is_annotated(member);
-            let is_plausible = !is_blind
-                || is_annotated
-                || self.kind == Kind::Field
-                || member.is(AccessFlags::PUBLIC) && member.name != "main";
-            let is_singled_out = is_annotated || !is_blind && !is_conventional;
-            // Only a virtual call waits for an instance.
-            is_plausible.then_some((
-                stub,
-                is_singled_out && (member.is_virtual() || self.kind == Kind::Field && !member.is_static()),
-            ))
+            let is_annotated = is_blind && world.classes.members_of_owner(class).is_annotated(member);
+            if self.kind == Kind::Field {
+                return Some((stub, (is_annotated || !is_blind && !is_conventional) && !member.is_static()));
+            }
+            let is_hidden = member.is(AccessFlags::SYNTHETIC) && !member.is(AccessFlags::PUBLIC);
+            if is_blind && !is_annotated && (is_hidden || member.name == "main") {
+                return None;
+            }
+            let is_singled_out = match (is_blind, is_conventional) {
+                (true, _) => is_annotated || self.on_any_object && world.index.spells(&world.classes, member.name),
+                (false, true) => reads_beans && member.descriptor.starts_with("()"),
+                (false, false) => true,
+            };
+            // Only a virtual call waits for an instance, but a private method cannot be reached otherwise.
+            let fits_any_object = member.is_virtual() || self.on_any_object && !member.is_static() && !is_conventional;
+            Some((stub, is_singled_out && fits_any_object))
         };
-        self.members(classes, class).into_iter().filter_map(guess).collect()
+        self.members(&world.classes, class).into_iter().filter_map(guess).collect()
     }
 }
 
 impl std::fmt::Display for Query {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(formatter, "{:?} {}", self.kind, self.name)?;
+        write!(formatter, "{:?} {}{}", self.kind, if self.on_any_object { "of any object " } else { "" }, self.name)?;
         let Some(parameters) = &self.parameters.0 else { return Ok(()) };
         write!(formatter, "({})", parameters.iter().map(|it| it.as_deref().unwrap_or("?")).collect::<String>())
     }

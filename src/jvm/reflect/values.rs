@@ -1,7 +1,6 @@
 //! Reads the sources of a value as strings, classes or members.
 
 use super::names::classes_matching;
-use super::query::BEAN_PREFIXES;
 use super::sources::{Source, array_literal};
 use super::{Parameters, Pattern, Point, Realm, Tracer};
 use crate::jvm::bytecode::{Op, Operand};
@@ -15,7 +14,7 @@ const MOST_NESTING: usize = 24;
 /// The most alternatives that a concatenation may have.
 const MOST_TEXTS: usize = 64;
 
-/// The classes that a `Class`, a `Constructor` or a name may stand for.
+/// The classes that a `Class` or a name may stand for, or in which a `Constructor` or a `Field` was found.
 #[derive(Debug, Default)]
 pub struct Classes {
     pub exact: Vec<Class>,
@@ -174,6 +173,9 @@ impl<'w, 'a> Tracer<'w, 'a> {
                 Source::Operation(call, Operation::FindClass | Operation::LoadClass, [name, ..]) => {
                     self.add_classes(&call, name, depth + 1, found);
                 }
+                Source::Operation(call, Operation::FindField | Operation::FindAccessors, [class, ..]) => {
+                    self.add_classes(&call, class, depth + 1, found);
+                }
                 Source::Operation(call, Operation::ClassOf, [object]) => {
                     self.add_classes_of_objects(&call, object, depth + 1, found)
                 }
@@ -268,32 +270,6 @@ impl<'w, 'a> Tracer<'w, 'a> {
             }
         }
         (lookups, is_open)
-    }
-
-    /// The names that a method which lists a class's methods is after. It tells by testing for a bean's prefixes.
-    pub fn name_filters(&mut self, call: &Point<'a>) -> Vec<Pattern> {
-        let flow = &call.flow;
-        let constant = |operand: &Operand| match flow.nodes[operand.node()?].op {
-            Op::Constant(Constant::String(text)) => Some(text),
-            _ => None,
-        };
-        let mut filters = Vec::new();
-        for (node, it) in flow.nodes.iter().enumerate() {
-            let text = flow.operands(node).iter().find_map(constant);
-            match it.op {
-                Op::Call(_, Member { class: "java/lang/String", name: "startsWith", .. }) => {
-                    filters.extend(text.map(Pattern::starting))
-                }
-                Op::Call(_, Member { class: "java/lang/String", name: "equals", .. }) => {
-                    filters.extend(text.map(Pattern::exact))
-                }
-                _ => {}
-            }
-        }
-        filters.sort_unstable();
-        filters.dedup();
-        let follows_convention = BEAN_PREFIXES.iter().any(|prefix| filters.contains(&Pattern::starting(prefix)));
-        if follows_convention { filters } else { vec![Pattern::any()] }
     }
 }
 
