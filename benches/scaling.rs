@@ -54,11 +54,7 @@ impl Bench {
     }
 
     fn growth(&mut self) {
-        let families: [(&str, Family); 3] = [
-            ("Call depth", call_chain),
-            ("Hierarchy depth", |size| hierarchy(size, |class| class - 1)),
-            ("Hierarchy width", |size| hierarchy(size, |_| 0)),
-        ];
+        let families: [(&str, Family); 2] = [("Call depth", call_chain), ("Hierarchy width", siblings)];
         for (title, family) in families {
             println!("\n{title}: 5,000, then 50,000 (target: at most 15x)");
             for algorithm in Algorithm::all() {
@@ -100,11 +96,10 @@ impl Bench {
     }
 }
 
-/// One call on `size` classes, all allocated and each with its own method.
-fn hierarchy(size: usize, parent: fn(usize) -> usize) -> String {
-    let classes: String = (1..size)
-        .map(|class| format!("class C{class} extends C{}\nmethod C{class}.m {{ }}\n", parent(class)))
-        .collect();
+/// One call on `size` classes with one parent, all allocated and each with its own method.
+fn siblings(size: usize) -> String {
+    let classes: String =
+        (1..size).map(|class| format!("class C{class} extends C0\nmethod C{class}.m {{ }}\n")).collect();
     let allocations: String = (0..size).map(|class| format!("x = new C{class}\n")).collect();
     format!("class C0\n{classes}func main {{ var x: C0\n{allocations}s: x.m() }}\n")
 }

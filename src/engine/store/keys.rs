@@ -5,6 +5,8 @@ use std::cell::RefCell;
 use rustc_hash::FxHashMap;
 
 const NONE: u32 = u32::MAX;
+/// A table starts with room for this many rows, so that those of a small program never move.
+pub(super) const FIRST_ROWS: usize = 28;
 
 /// A map from `K` ids to a number. Ids are dense, so one id alone indexes an array.
 #[derive(Default)]
@@ -44,7 +46,12 @@ impl<const K: usize> KeyMap<K> {
 
     #[inline]
     fn entry(&mut self, key: [u32; K]) -> &mut u32 {
-        let [id] = key[..] else { return self.hashed.entry(Key(key)).or_insert(NONE) };
+        let [id] = key[..] else {
+            if self.hashed.is_empty() {
+                self.hashed.reserve(FIRST_ROWS);
+            }
+            return self.hashed.entry(Key(key)).or_insert(NONE);
+        };
         if id as usize >= self.dense.len() {
             self.dense.resize((id as usize + 1).next_multiple_of(64), NONE);
         }
@@ -74,6 +81,7 @@ impl<const K: usize> Index<K> {
     ) -> impl Iterator<Item = usize> + use<'a, K, N> {
         let Chains { newest, older } = &mut *self.0.borrow_mut();
         for row in &rows[older.len()..] {
+            older.reserve(FIRST_ROWS.saturating_sub(older.len()));
             older.push(std::mem::replace(newest.entry(columns.map(|column| row[column])), older.len() as u32));
         }
         let older = |&row: &u32| Some(self.0.borrow().older[row as usize]).filter(|&row| row != NONE);

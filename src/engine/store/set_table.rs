@@ -8,12 +8,15 @@ use std::cell::RefCell;
 
 use smallvec::SmallVec;
 
+use super::keys::FIRST_ROWS;
 use super::table::Numbered;
 use super::{Holder, Index, Rows, Set};
 use crate::engine::run::Run;
 
 /// The most rounds for which a row rests.
 const LONGEST_REST: u32 = 32;
+/// In a table with fewer rows, the extra rounds cost more than resting saves. Tests rest small ones too.
+const RESTING_ROWS: usize = if cfg!(test) { 0 } else { 200 };
 /// Waiting sets are merged once there are this many, to bound their memory.
 const MOST_WAITING: usize = 1 << 20;
 
@@ -131,6 +134,7 @@ impl<const N: usize> SetTable<N> {
 impl Growth {
     fn insert(&mut self, run: &Run, number: usize, set: Set) -> bool {
         if number == self.rows.len() {
+            self.rows.reserve(FIRST_ROWS.saturating_sub(number));
             self.rows.push(Row::default());
         }
         let row = &mut self.rows[number];
@@ -166,11 +170,12 @@ impl Growth {
         self.waiting_rows -= self.next.rows.len();
         // In order, the rules that the batch sets off walk through memory instead of jumping.
         self.next.rows.sort_unstable();
+        let longest = if self.rows.len() > RESTING_ROWS { LONGEST_REST } else { 1 };
         for number in self.next.rows.drain(..) {
             let row = &mut self.rows[number as usize];
             let (all, gained) = run.sets.add(row.sealed, std::mem::take(&mut row.latest));
             if gained != Set::EMPTY {
-                let rest = 1 << row.batches.saturating_sub(1).min(LONGEST_REST.ilog2());
+                let rest = 1 << row.batches.saturating_sub(1).min(longest.ilog2());
                 *row = Row { sealed: all, latest: Set::EMPTY, due: self.clock + rest, batches: row.batches + 1 };
                 self.batch.push((number, gained));
             }

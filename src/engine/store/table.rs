@@ -5,6 +5,7 @@
 
 use std::cell::{Cell, RefCell};
 
+use super::keys::FIRST_ROWS;
 use super::{Holder, Index, KeyMap, Set};
 use crate::engine::run::Run;
 
@@ -34,6 +35,7 @@ impl<const N: usize> Numbered<N> {
     #[inline]
     pub fn number(&mut self, row: [u32; N]) -> usize {
         self.number_of.get_or_insert_with(row, || {
+            self.rows.reserve(FIRST_ROWS.saturating_sub(self.rows.len()));
             self.rows.push(row);
             self.rows.len() as u32 - 1
         }) as usize
