@@ -39,10 +39,20 @@ fn main() -> ExitCode {
     }
 }
 
+/// Recursive ascent is lalrpop's faster form, but only its tables can recover from a mistake or need locations.
+fn parsers(out: &Path) -> Outcome {
+    println!("cargo::rerun-if-changed=grammar");
+    lalrpop::Configuration::new().set_in_dir("grammar").set_out_dir(out).process()?;
+    let (grammar, fast) = (std::fs::read_to_string("grammar/oo.lalrpop")?, out.join("oo_fast.lalrpop"));
+    let grammar =
+        grammar.lines().filter(|line| !line.contains("<error:!>") && !line.contains("type Location")).join("\n");
+    std::fs::write(&fast, grammar.replacen("\ngrammar<", "\n#[recursive_ascent]\ngrammar<", 1))?;
+    lalrpop::Configuration::new().set_out_dir(out).process_file(fast)
+}
+
 fn generate() -> Outcome {
     let out = PathBuf::from(std::env::var("OUT_DIR")?);
-    println!("cargo::rerun-if-changed=grammar");
-    lalrpop::Configuration::new().set_in_dir("grammar").set_out_dir(&out).process()?;
+    parsers(&out)?;
 
     let shipped = [texts("rules")?, texts("rules/shared")?].concat();
     let shipped = shipped.iter().map(|(path, text)| (path.as_str(), text.as_str())).collect_vec();

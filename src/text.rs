@@ -24,6 +24,11 @@ pub fn read(path: &Path, mebibytes: usize) -> io::Result<String> {
     if bytes.len() as u64 > most {
         return Err(too_large(mebibytes));
     }
+    // Most files need no copy.
+    let bytes = match String::from_utf8(bytes) {
+        Ok(text) if !text.starts_with('\u{feff}') => return Ok(text),
+        text => text.map_or_else(|error| error.into_bytes(), String::into_bytes),
+    };
     let (text, encoding, malformed) = encoding_rs::UTF_8.decode(&bytes);
     if malformed {
         let line = text.split('\u{fffd}').next().map_or(1, |good| good.split('\n').count());

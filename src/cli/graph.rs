@@ -114,9 +114,10 @@ fn print_oo(
     let selection = display.selection()?;
     if display.format == Format::Text {
         // The lab's text is smaller than a program and its graph, and is made on all cores.
+        // The copy has no spare room, which would add up.
         let lab = |program: &OoProgram| {
             let (graph, mut text) = (analyser.oo(analysis, program)?, Vec::with_capacity(1024));
-            Ok(report::lab(program, &View::new(&graph, &selection), &mut text).map(|()| text))
+            Ok(report::lab(program, &View::new(&graph, &selection), &mut text).map(|()| text.clone()))
         };
         let texts = for_each_file(sources, |source| source.map_programs(lab))?;
         return Ok(texts.into_iter().try_for_each(|text| out.write_all(&text?))?);

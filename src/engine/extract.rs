@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::facts::Facts;
-use super::lowered::Lowered;
+use super::lowered::{Lowered, room};
 use super::store::{Set, Sets};
 use crate::Result;
 use crate::graph::{CallGraph, NO_NODE, Parts, SiteParts};
@@ -21,7 +21,7 @@ impl Callees {
 
 impl FromIterator<(usize, Set)> for Callees {
     fn from_iter<I: IntoIterator<Item = (usize, Set)>>(edges: I) -> Self {
-        let mut by_site = Vec::new();
+        let mut by_site = room();
         for (site, callees) in edges {
             by_site.resize(by_site.len().max(site + 1), Set::EMPTY);
             by_site[site] = callees;
@@ -59,7 +59,7 @@ pub fn graph<'p>(
     let mut node_of = vec![NO_NODE; reachable.iter().map(|method| method.index() + 1).max().unwrap_or(0)];
     (0..).zip(&methods).for_each(|(node, method)| node_of[method.index()] = node);
 
-    let mut parts = Parts { first_site: Vec::with_capacity(methods.len() + 1), ..Parts::default() };
+    let mut parts = Parts { first_site: Vec::with_capacity(methods.len() + 1), targets: room(), ..Parts::default() };
     let mut lists = Lists { program, lowered: &lowered, sets, callees, node_of: &node_of, known: FxHashMap::default() };
     parts.entries = lists.of(sets.collect(program.entries().iter().map(|entry| entry.0)), &mut parts.targets);
     parts.sites.reserve(lowered.sites.len());

@@ -96,7 +96,25 @@ impl MaybeVar {
     }
 }
 
+/// A list that a small program does not outgrow.
+pub fn room<T>() -> Vec<T> {
+    Vec::with_capacity(32)
+}
+
 impl Lowered {
+    pub fn with_room() -> Self {
+        Self {
+            bodies: room(),
+            vars: room(),
+            sites: room(),
+            calls: room(),
+            objects: room(),
+            news: room(),
+            assigns: room(),
+            ..Self::default()
+        }
+    }
+
     #[inline]
     pub fn number_of(&self, method: u32) -> Option<usize> {
         self.by_method.get([method]).map(|number| number as usize)

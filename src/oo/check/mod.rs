@@ -127,7 +127,7 @@ impl<'t, 's> Checker<'t, 's> {
     /// Where `name` stands in the file. Names must be asked for in textual order.
     fn origin(&mut self, name: Name) -> Origin {
         let passed = &self.tree.text.as_bytes()[self.cursor.offset as usize..name.at as usize];
-        let line = self.cursor.line + passed.iter().filter(|&&byte| byte == b'\n').count() as u32;
+        let line = self.cursor.line + memchr::memchr_iter(b'\n', passed).count() as u32;
         self.cursor = Origin { line, offset: name.at };
         Origin { line, offset: self.start.offset + name.at }
     }

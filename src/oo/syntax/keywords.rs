@@ -3,22 +3,22 @@
 //! That takes up to four tokens of lookahead, which an LR(1) grammar does not have. `this`,
 //! `null`, `super`, `Any` and `Fn` are always names here, and the checker resolves them.
 
-use super::lexer::{Spanned, Token};
+use super::lexer::Token;
 use super::symbol::Symbol;
 
 /// Replaces the names that are keywords.
-pub fn promote(tokens: &mut [Spanned]) {
+pub fn promote(tokens: &mut [Token]) {
     for index in 0..tokens.len() {
         if let Some(keyword) = keyword_at(tokens, index) {
-            tokens[index].1 = keyword;
+            tokens[index] = keyword;
         }
     }
 }
 
-fn keyword_at(tokens: &[Spanned], index: usize) -> Option<Token> {
+fn keyword_at(tokens: &[Token], index: usize) -> Option<Token> {
     use Token::*;
-    let Name(word) = tokens[index].1 else { return None };
-    let near = |distance: isize| Some(tokens.get(index.checked_add_signed(distance)?)?.1);
+    let Name(word) = tokens[index] else { return None };
+    let near = |distance: isize| tokens.get(index.checked_add_signed(distance)?).copied();
     let is_name = |distance| matches!(near(distance), Some(Name(_)));
     let starts_case = |distance| {
         matches!(near(distance), Some(Name(name)) if name.symbol == Symbol::CASE)

@@ -89,24 +89,23 @@ impl Token {
     }
 }
 
-/// A token between its start and its end in the program's text.
-pub type Spanned = (u32, Token, u32);
-
 pub struct Lexed<'s> {
-    pub tokens: Vec<Spanned>,
+    pub tokens: Vec<Token>,
     pub spellings: Vec<&'s str>,
     /// False only if the program needs neither `Any` nor `Fn`.
     pub extended: bool,
+    /// How deeply its blocks nest.
+    pub nesting: usize,
 }
 
-/// Returns `None` if the text is not worth parsing.
-pub fn lex<'s>(text: &'s str, errors: &mut Diagnostics) -> Option<Lexed<'s>> {
+/// Returns `None` if the text is not worth parsing. Tells `locate` where each token starts and ends.
+pub fn lex<'s>(text: &'s str, errors: &mut Diagnostics, mut locate: impl FnMut(u32, u32)) -> Option<Lexed<'s>> {
     // A guess from the size spares small programs all regrowth; large ones can afford it.
     let guess = text.len().min(1 << 16);
-    let mut tokens: Vec<Spanned> = Vec::with_capacity(guess / 2);
+    let mut tokens = Vec::with_capacity(guess / 2);
     let mut interner = Interner::with_capacity(guess / 24);
     let (mut depth, mut extended, mut after_dot) = (0usize, false, false);
-    let mut gap = 0;
+    let (mut gap, mut nesting) = (0, 0);
     let mut lexer = Token::lexer(text);
     while let Some(token) = lexer.next() {
         let (start, end) = (lexer.span().start as u32, lexer.span().end as u32);
@@ -133,19 +132,20 @@ pub fn lex<'s>(text: &'s str, errors: &mut Diagnostics) -> Option<Lexed<'s>> {
                 errors.report(Diagnostic::new(start..end, format!("blocks nest more than {MAX_NESTING} deep")));
                 return None;
             }
-            Token::OpenBrace => depth += 1,
+            Token::OpenBrace => (depth, nesting) = (depth + 1, nesting.max(depth + 1)),
             Token::CloseBrace => depth = depth.saturating_sub(1),
             _ => {}
         }
         gap = if token.is_foothold() { 0 } else { gap + 1 };
         if gap <= MAX_GAP {
-            tokens.push((start, token, end));
+            tokens.push(token);
+            locate(start, end);
         }
     }
     if extended {
         keywords::promote(&mut tokens);
     }
-    Some(Lexed { tokens, spellings: interner.finish(), extended })
+    Some(Lexed { tokens, spellings: interner.finish(), extended, nesting })
 }
 
 #[cold]

@@ -12,6 +12,15 @@ lalrpop_mod!(
     "/oo.rs"
 );
 
+lalrpop_mod!(
+    #[allow(clippy::all, clippy::pedantic, missing_docs, unreachable_pub, unused, reason = "generated")]
+    fast,
+    "/oo_fast.rs"
+);
+
+/// The fast parser recurses, so it is kept to blocks that nest no deeper than this.
+const FAST_NESTING: usize = 16;
+
 /// Ends a parse that has found as many errors as will be shown.
 #[derive(Debug)]
 pub struct GiveUp;
@@ -19,9 +28,31 @@ pub struct GiveUp;
 type SyntaxError = ParseError<u32, Token, GiveUp>;
 
 pub fn parse(text: &str) -> Result<Tree<'_>, Diagnostics> {
+    parse_fast(text).map_or_else(|| parse_and_report(text), Ok)
+}
+
+/// `None` if the text has a mistake, or nests deeply.
+fn parse_fast(text: &str) -> Option<Tree<'_>> {
     let mut errors = Diagnostics::default();
-    let Some(Lexed { tokens, spellings, extended }) = lex(text, &mut errors) else { return Err(errors) };
-    let mut tree = Tree {
+    let lexed = lex(text, &mut errors, |_, _| ()).filter(|lexed| lexed.nesting <= FAST_NESTING && errors.is_empty())?;
+    let (mut tree, tokens) = start(text, lexed);
+    fast::ProgramParser::new().parse(&mut tree, &mut errors, tokens.iter().copied()).ok().map(|()| tree)
+}
+
+fn parse_and_report(text: &str) -> Result<Tree<'_>, Diagnostics> {
+    let (mut errors, mut spans) = (Diagnostics::default(), Vec::new());
+    let Some(lexed) = lex(text, &mut errors, |start, end| spans.push((start, end))) else { return Err(errors) };
+    let (mut tree, tokens) = start(text, lexed);
+    let tokens = tokens.into_iter().zip(spans).map(|(token, (start, end))| (start, token, end));
+    if let Err(error) = grammar::ProgramParser::new().parse(&mut tree, &mut errors, tokens) {
+        report(error, text, &mut errors);
+    }
+    if errors.is_empty() { Ok(tree) } else { Err(errors) }
+}
+
+/// An empty tree, and the tokens to fill it from.
+fn start<'s>(text: &'s str, Lexed { tokens, spellings, extended, .. }: Lexed<'s>) -> (Tree<'s>, Vec<Token>) {
+    let tree = Tree {
         text,
         spellings,
         extended,
@@ -31,10 +62,7 @@ pub fn parse(text: &str) -> Result<Tree<'_>, Diagnostics> {
         calls: Vec::with_capacity(tokens.len() / 12),
         ..Tree::default()
     };
-    if let Err(error) = grammar::ProgramParser::new().parse(&mut tree, &mut errors, tokens.into_iter().map(Ok)) {
-        report(error, text, &mut errors);
-    }
-    if errors.is_empty() { Ok(tree) } else { Err(errors) }
+    (tree, tokens)
 }
 
 /// Reports an error that the parser can carry on from.

@@ -58,7 +58,7 @@ impl<'s> Interner<'s> {
     }
 
     /// The symbol for the word at `span` of `text`.
-    #[inline]
+    #[inline(always)]
     pub fn intern(&mut self, text: &'s str, span: Range<usize>) -> Symbol {
         let mut add = || {
             self.spellings.push(&text[span.clone()]);
