@@ -3,7 +3,7 @@
 use heck::ToSnakeCase;
 use itertools::Itertools;
 
-use crate::language::tuning::loops::{Body, Clause, End, Index, Loops, Memo, MemoShape, Nest, Register, Rows};
+use crate::language::tuning::loops::{Alike, Body, Clause, End, Index, Loops, Memo, MemoShape, Nest, Register, Rows};
 
 pub struct Printer<'a> {
     pub loops: &'a Loops,
@@ -121,8 +121,16 @@ impl Printer<'_> {
         }
     }
 
-    fn memo(&self, Memo { memo, set, key, element, body, row, result }: &Memo) -> String {
-        let call = format!("db.memo{memo}.get(&db.run.sets, {}, [{}]", self.name(set), self.list(key));
+    fn memo(&self, Memo { memo, set, key, element, body, row, result, alike }: &Memo) -> String {
+        let (set, key) = (self.name(set), self.list(key));
+        let samples = alike.as_ref().map(|alike| match alike {
+            Alike::Heirs { selector, are_values } => format!("heirs({set}, {}, {are_values})", self.name(selector)),
+            Alike::Members { relation, key } => {
+                format!("members({set}, || {})", self.rows(&Rows::OnDemand { relation: *relation, key: key.clone() }))
+            }
+        });
+        let samples = samples.map_or("None".to_owned(), |samples| format!("db.run.{samples}"));
+        let call = format!("db.memo{memo}.get(&db.run.sets, {set}, [{key}], || {samples}");
         let (element, result, body) = (self.name(element), self.name(result), self.nested(body, "return true"));
         match self.loops.memos[*memo] {
             MemoShape::Filter { .. } => format!("let Some({result}) = {call}, |{element}| {{ {body} false }})"),

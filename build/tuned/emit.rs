@@ -95,7 +95,7 @@ fn crepe_rules(loops: &Loops) -> String {
 
 /// A method that derives the rows for one value of the `Given` columns, and remembers them.
 fn on_demand(loops: &Loops, relation: &OnDemand) -> String {
-    let OnDemand { name, keys, width, has_set, once, closing } = relation;
+    let OnDemand { name, keys, width, has_set, once, closing, is_reachability, is_inherited } = relation;
     let rule = |nest: &Nest, closes: bool| {
         let printer = Printer { loops, nest };
         let list = |from: usize, count: usize| printer.list(&(from..from + count).collect_vec());
@@ -106,20 +106,25 @@ fn on_demand(loops: &Loops, relation: &OnDemand) -> String {
         }
         format!("{passed} {}", printer.nested(&nest.body, ""))
     };
-    let mut rules = once.iter().map(|nest| rule(nest, false)).collect_vec();
-    if !closing.is_empty() {
-        let closing = closing.iter().map(|nest| rule(nest, true)).join("\n");
-        rules.push(format!("close(out, |own, out| {{ {closing} }});"));
-    }
+    let [once, closing] = [(once, false), (closing, true)]
+        .map(|(nests, closes)| nests.iter().map(|nest| rule(nest, closes)).join("\n            "));
+    let (get, derive) = if *is_reachability {
+        ("get_reached", format!("|out| {{ {once} }}, |own, out| {{ {closing} }}"))
+    } else if closing.is_empty() {
+        ("get", format!("|out| {{ {once} }}"))
+    } else {
+        ("get", format!("|out| {{ {once} close(out, |own, out| {{ {closing} }}); }}"))
+    };
     let method = field(name);
+    let skip = format!("let Some(key) = db.run.skip_to_definer(key) else {{ return db.{method}.nothing() }};");
+    let skip = if *is_inherited { &skip } else { "" };
     format!(
         "    #[inline]
     fn {method}(&self, key: [u32; {keys}]) -> Answers<'_, {width}> {{
         let db = self;
-        db.{method}.get(db.run, {name:?}, key, |out| {{
-            {}
-        }})
-    }}",
-        rules.join("\n            ")
+        {skip}
+        db.{method}.{get}(db.run, {name:?}, key,
+            {derive})
+    }}"
     )
 }

@@ -10,7 +10,7 @@ use itertools::Itertools;
 
 use super::guide::Guide;
 use super::inquiry::Inquiry;
-use super::lowered::{Labels, Lowered, Span};
+use super::lowered::{Labels, Lowered, Span, room};
 use super::terms::BLANK;
 use crate::Error;
 use crate::program::{Body, CallKind, Class, ClassFacts, Method, Program, Role, Selector, Target};
@@ -45,7 +45,7 @@ macro_rules! listed {
 
 impl<'p> Facts<'p> {
     pub fn new(program: &'p dyn Program) -> Self {
-        Self::resume(program, Lowered::default())
+        Self::resume(program, Lowered::with_room())
     }
 
     /// The facts of a new version of a program. Those of `lowered` that changed are for [`Self::revise`].
@@ -54,12 +54,17 @@ impl<'p> Facts<'p> {
             program,
             classes: program.classes(),
             lowered: RefCell::new(lowered),
-            buffer: RefCell::default(),
+            buffer: RefCell::new(Body { locals: room(), statements: room(), calls: room(), ..Body::default() }),
             everything: OnceCell::new(),
             guide: RefCell::default(),
             inquiry: Inquiry::default(),
             failure: OnceCell::new(),
         }
+    }
+
+    #[inline]
+    pub fn class_count(&self) -> usize {
+        self.classes.len()
     }
 
     pub fn lowered(&self) -> Ref<'_, Lowered> {

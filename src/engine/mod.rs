@@ -9,6 +9,7 @@ mod facts;
 mod guide;
 mod inquiry;
 pub(crate) mod interpret;
+mod lineage;
 mod links;
 mod lowered;
 mod memory;

@@ -8,6 +8,7 @@ use std::sync::atomic::Ordering;
 
 use super::Settings;
 use super::facts::Facts;
+use super::lineage::Lineage;
 use super::memory::Budget;
 use super::store::{Holder, Rows, Set, Sets};
 use super::terms::Terms;
@@ -20,6 +21,7 @@ pub struct Run<'a> {
     pub facts: &'a Facts<'a>,
     pub sets: Sets,
     pub terms: RefCell<Terms>,
+    pub lineage: Lineage,
     pub settings: &'a Settings,
     steps_left: Cell<u32>,
     budget: OnceCell<Budget>,
@@ -43,6 +45,7 @@ impl<'a> Run<'a> {
             facts,
             sets: Sets::default(),
             terms: RefCell::default(),
+            lineage: Lineage::default(),
             settings,
             steps_left: Cell::new(STEPS_PER_CHECK),
             budget: OnceCell::new(),

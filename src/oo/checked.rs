@@ -1,5 +1,6 @@
 //! A checked program: the syntax tree with every name resolved.
 
+use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
@@ -199,6 +200,13 @@ impl<'s> OoProgram<'s> {
         self.spellings[symbol.index()]
     }
 
+    fn spell_class(&self, class: Class) -> Cow<'s, str> {
+        match self.class_kinds[class.index()] {
+            ClassKind::Class(name) | ClassKind::Interface(name) | ClassKind::BuiltIn(name) => self.spell(name).into(),
+            ClassKind::Function { method, .. } => self.method_name(method).into(),
+        }
+    }
+
     /// The method that `class` declares or inherits for `selector`.
     pub(super) fn lookup(&self, class: Class, selector: Selector) -> Option<Method> {
         if let ClassKind::Function { method, selector: answered } = self.class_kinds[class.index()] {
@@ -282,6 +290,15 @@ impl Program for OoProgram<'_> {
         }
     }
 
+    fn definers(&self, selector: Selector) -> Option<Vec<Class>> {
+        let all = Span { start: 0, end: u32::MAX };
+        // Any number of classes may supply a default method, or answer a call through a value.
+        let is_declared = matches!(self.selectors[selector.index()], SelectorKind::Named(_))
+            && self.default_methods.within(selector.0, all).next().is_none();
+        let methods = self.class_methods.within(selector.0, all);
+        is_declared.then(|| methods.filter_map(|declared| self.owner_of(declared.member)).collect())
+    }
+
     fn lower(&self, method: Method, body: &mut Body) -> Result<()> {
         super::lower::lower(self, method, body);
         Ok(())
@@ -305,18 +322,13 @@ impl Program for OoProgram<'_> {
         let name = self.spell(body.name);
         match body.kind {
             BodyKind::Function => name.to_owned(),
-            BodyKind::Method { owner } => self.class_name(owner) + "." + name,
+            BodyKind::Method { owner } => [&self.spell_class(owner), ".", name].concat(),
             BodyKind::Closure { outer, .. } => super::with_stack(|| self.method_name(outer)) + "/" + name,
         }
     }
 
     fn class_name(&self, class: Class) -> String {
-        match self.class_kinds[class.index()] {
-            ClassKind::Class(name) | ClassKind::Interface(name) | ClassKind::BuiltIn(name) => {
-                self.spell(name).to_owned()
-            }
-            ClassKind::Function { method, .. } => self.method_name(method),
-        }
+        self.spell_class(class).into_owned()
     }
 
     fn selector_name(&self, selector: Selector) -> String {

@@ -66,6 +66,12 @@ pub trait Program: Sync {
     /// `None` sends the search on to the parent.
     fn defines(&self, class: Class, selector: Selector) -> Option<Method>;
 
+    /// Each class for which [`Self::defines`] has a method, and maybe others, if that is cheap to tell.
+    /// It spares the engine asking every class of a large hierarchy about every selector.
+    fn definers(&self, _selector: Selector) -> Option<Vec<Class>> {
+        None
+    }
+
     /// Writes the body of `method` into `body`, which is empty.
     fn lower(&self, method: Method, body: &mut Body) -> Result<()>;
 

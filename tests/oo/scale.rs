@@ -1,7 +1,12 @@
 //! Huge programs work. Anything quadratic would keep these tests from ending in reasonable time.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use calligraph::oo::generate::call_chain;
 use calligraph::oo::{DEFAULT_STEPS, run};
+use calligraph::report::Counts;
+use calligraph::{Algorithm, Settings};
 
 use crate::{check_run, errors, with_program};
 
@@ -55,4 +60,58 @@ fn nesting_has_a_limit_and_width_has_none() {
     check_run(&nested(999), &["s1: A.m"]);
     assert!(errors(&nested(SIZE)).contains("blocks nest more than 1000 deep"));
     check_run(&program(format!("choose {{ a = new A }} {}", "or { } ".repeat(SIZE))), &["s1: A.m"]);
+}
+
+/// The size at which hierarchies are analysed.
+const CLASSES: usize = 4_000;
+
+fn each_class(line: impl Fn(usize) -> String) -> String {
+    (1..=CLASSES).map(|index| line(index) + "\n").collect()
+}
+
+/// Requires `edges` of each algorithm, from few steps: a run reports progress once in 2^17 of them.
+fn check_is_cheap(text: &str, edges: usize) {
+    for name in ["cha", "rta", "xta", "vta", "0cfa", "pta"] {
+        let (reports, mut settings) = (Arc::new(AtomicUsize::new(0)), Settings::default());
+        let counter = reports.clone();
+        settings.progress = Some(Arc::new(move |_| _ = counter.fetch_add(1, Ordering::Relaxed)));
+        let found = with_program(text, |program| {
+            let graph = Algorithm::named(name).unwrap().analyse_with(program, &settings).unwrap();
+            Counts::of_lab(program, &graph).edges
+        });
+        assert_eq!(found, edges, "{name}");
+        let steps = reports.load(Ordering::Relaxed) << 17;
+        assert!(steps < 200 * CLASSES, "{name} took {steps} steps");
+    }
+}
+
+#[test]
+fn each_level_of_a_deep_hierarchy_as_a_declared_type() {
+    let classes = each_class(|n| format!("class C{n} extends C{}", n - 1));
+    let calls = each_class(|n| format!("var x{n}: C{n}  x{n} = new C{n}  s{n}: x{n}.m()"));
+    check_is_cheap(&format!("class C0  method C0.m {{ }} {classes} func main {{ {calls} }}"), CLASSES);
+}
+
+#[test]
+fn many_selectors_on_a_type_with_many_subclasses() {
+    let classes = each_class(|n| format!("class C{n} extends C0  method C0.m{n} {{ }}  method C{n}.m{n} {{ }}"));
+    let calls = each_class(|n| format!("x = new C{n}  s{n}: x.m{n}()"));
+    let text = format!("class C0 {classes} func main {{ var x: C0 {calls} }}");
+    check_is_cheap(&text, 2 * CLASSES);
+}
+
+#[test]
+fn a_leaf_that_inherits_from_each_level() {
+    let classes = each_class(|n| format!("class C{n} extends C{}  method C{n}.m{n} {{ }}", n - 1));
+    let calls = each_class(|n| format!("s{n}: x.m{n}()"));
+    let text = format!("class C0 {classes} func main {{ var x: C{CLASSES}  x = new C{CLASSES} {calls} }}");
+    check_is_cheap(&text, CLASSES);
+}
+
+#[test]
+fn a_global_that_gains_a_class_in_each_call_of_a_chain() {
+    let levels =
+        each_class(|n| format!("class C{n} extends C0  func f{n} {{ g = new C{n}  s{n}: g.m()  call f{} }}", n + 1));
+    let ends = format!("func main {{ call f1 }}  func f{} {{ }}", CLASSES + 1);
+    check_is_cheap(&format!("class C0  method C0.m {{ }}  global g: C0 {levels} {ends}"), CLASSES);
 }

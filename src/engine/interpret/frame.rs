@@ -8,7 +8,7 @@ use smallvec::{SmallVec, smallvec};
 use super::{Evaluator, Memo};
 use crate::engine::run::Run;
 use crate::engine::store::{AnyTable, Found, Set};
-use crate::language::tuning::loops::{self, Body, Clause, End, Nest, Register, Rows};
+use crate::language::tuning::loops::{self, Alike, Body, Clause, End, Nest, Register, Rows};
 
 /// More than the calls for one register's clause take, also without optimisation.
 const STACK_PER_REGISTER: usize = 4 << 10;
@@ -165,10 +165,20 @@ impl Frame<'_, '_> {
             _ = inner.go(&body.clauses);
             found.extend(self.found.borrow_mut().drain(..));
         };
+        let samples = || match *memo.alike.as_ref()? {
+            Alike::Heirs { selector, are_values } => self.run.heirs(set, self.get(selector), are_values),
+            Alike::Members { relation, ref key } => {
+                self.run.members(set, || self.with(key, |key| self.evaluator.answers(self.run, relation, key)))
+            }
+        };
         let elements = match &self.evaluator.memos[memo.memo] {
-            Memo::Filter(filter) => filter.get(sets, set, key, |value| self.put(element, value) && self.finds(body)),
-            Memo::Image(image) => image.get(sets, set, key, each),
-            Memo::Split(split) => return self.each_answer(split.get(sets, set, key, each), row, Some(result), rest),
+            Memo::Filter(filter) => {
+                filter.get(sets, set, key, samples, |value| self.put(element, value) && self.finds(body))
+            }
+            Memo::Image(image) => image.get(sets, set, key, samples, each),
+            Memo::Split(split) => {
+                return self.each_answer(split.get(sets, set, key, samples, each), row, Some(result), rest);
+            }
         };
         self.each(result, elements.into_iter().map(Set::number), rest)
     }

@@ -5,6 +5,7 @@ mod frame;
 use std::cell::RefCell;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::run::{Run, Solution};
@@ -53,7 +54,10 @@ impl Evaluator {
     /// the `Many` column if there is one. `emit` may ask again.
     pub fn answer(&self, run: &Run, relation: usize, given: &[u32], mut emit: impl FnMut(&[u32], Option<Set>)) {
         let shape = &self.loops.on_demand[relation];
-        for (packed, set) in self.answers(run, relation, given) {
+        let unite = |(row, set), (other_row, other)| {
+            if row == other_row { Ok((row, run.sets.add(set, other).0)) } else { Err(((row, set), (other_row, other))) }
+        };
+        for (packed, set) in self.answers(run, relation, given).coalesce(unite) {
             emit(&self.unpack(packed, shape.width), shape.has_set.then_some(set));
         }
     }
@@ -117,15 +121,25 @@ impl Evaluator {
             nests.iter().for_each(|nest| Frame::run(self, run, nest, passed, &lent));
             *found = lent.into_inner();
         };
-        self.on_demand[relation].get(run, &shape.name, self.packer.pack(key), |found| {
+        let (answers, mut packed, mut key) = (&self.on_demand[relation], self.packer.pack(key), key);
+        if shape.is_inherited {
+            let Some(skipped) = run.skip_to_definer(packed) else { return answers.nothing() };
+            packed = skipped;
+            key = &packed;
+        }
+        let extend = |(row, element), found: &mut Found<2>| {
+            let mut passed = self.unpack(row, shape.width);
+            passed.insert_from_slice(0, key);
+            passed.extend(shape.has_set.then_some(element));
+            apply(&shape.closing, &passed, found);
+        };
+        if shape.is_reachability {
+            return answers.get_reached(run, &shape.name, packed, |found| apply(&shape.once, key, found), extend);
+        }
+        answers.get(run, &shape.name, packed, |found| {
             apply(&shape.once, key, found);
             if !shape.closing.is_empty() {
-                close(found, |(row, element), found| {
-                    let mut passed = self.unpack(row, shape.width);
-                    passed.insert_from_slice(0, key);
-                    passed.extend(shape.has_set.then_some(element));
-                    apply(&shape.closing, &passed, found);
-                });
+                close(found, extend);
             }
         })
     }

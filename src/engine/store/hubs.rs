@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::Set;
 use super::blocks::Block;
+use super::keys::{FIRST_ROWS, roomy};
 
 /// A set with no more elements than this has no parts. Tests divide small sets too.
 const UNDIVIDED: u32 = if cfg!(test) { 1 } else { 24 };
@@ -27,7 +28,8 @@ struct Hub {
 impl Hubs {
     #[inline]
     pub fn pack(&mut self, set: Set) -> u32 {
-        *self.by_set.entry(set).or_insert_with(|| {
+        *roomy(&mut self.by_set).entry(set).or_insert_with(|| {
+            self.hubs.reserve(FIRST_ROWS.saturating_sub(self.hubs.len()));
             self.hubs.push(Hub { set, parts: set.single().map(|_| 0..0) });
             self.hubs.len() as u32 - 1
         })
@@ -61,12 +63,16 @@ impl Hubs {
     }
 }
 
+/// A set from the first word to the last has parts of 2^this many words.
+pub fn part_shift([first, last]: [u32; 2]) -> Option<u32> {
+    (first ^ last).checked_ilog2().map(|bit| bit - bit % PART_BITS)
+}
+
 /// Cuts a large set at fixed ids, as a trie would, so that sets which agree on a range share that part.
 pub fn divide(blocks: &[Block]) -> impl Iterator<Item = &[Block]> {
     let is_large = blocks.iter().map(|block| block.bits.count_ones()).sum::<u32>() > UNDIVIDED;
-    let differing =
-        blocks.first().zip(blocks.last()).and_then(|(first, last)| (first.index ^ last.index).checked_ilog2());
-    let shift = differing.filter(|_| is_large).map(|bit| bit - bit % PART_BITS);
+    let ends = blocks.first().zip(blocks.last()).filter(|_| is_large);
+    let shift = ends.and_then(|(first, last)| part_shift([first.index, last.index]));
     shift
         .into_iter()
         .flat_map(move |shift| blocks.chunk_by(move |one, other| one.index >> shift == other.index >> shift))

@@ -8,6 +8,15 @@ pub(super) const NONE: u32 = u32::MAX;
 /// A table starts with room for this many rows, so that those of a small program never move.
 pub(super) const FIRST_ROWS: usize = 28;
 
+/// The map, with room for [`FIRST_ROWS`].
+#[inline]
+pub(super) fn roomy<K: Eq + std::hash::Hash, V>(map: &mut FxHashMap<K, V>) -> &mut FxHashMap<K, V> {
+    if map.is_empty() {
+        map.reserve(FIRST_ROWS);
+    }
+    map
+}
+
 /// A map from `K` ids to a number. Ids are dense, so one id alone indexes an array.
 #[derive(Default)]
 pub struct KeyMap<const K: usize> {
@@ -51,12 +60,7 @@ impl<const K: usize> KeyMap<K> {
 
     #[inline]
     pub(super) fn entry(&mut self, key: [u32; K]) -> &mut u32 {
-        let [id] = key[..] else {
-            if self.hashed.is_empty() {
-                self.hashed.reserve(FIRST_ROWS);
-            }
-            return self.hashed.entry(Key(key)).or_insert(NONE);
-        };
+        let [id] = key[..] else { return roomy(&mut self.hashed).entry(Key(key)).or_insert(NONE) };
         if id as usize >= self.dense.len() {
             self.dense.resize((id as usize + 1).next_multiple_of(64), NONE);
         }

@@ -5,13 +5,17 @@ mod blocks;
 mod hubs;
 mod keys;
 mod memo;
+mod on_demand;
+mod ranges;
+mod reach;
 mod set_table;
 mod sets;
 mod table;
 
 pub use any_width::{AnyIndex, AnyTable, Packer};
 pub use keys::{Index, KeyMap};
-pub use memo::{Answers, Filter, Found, Image, OnDemand, Split, close};
+pub use memo::{Answers, Filter, Found, Image, Samples, Split};
+pub use on_demand::{OnDemand, close};
 pub use set_table::SetTable;
 pub use sets::{Set, Sets};
 pub use table::{Rows, Table};

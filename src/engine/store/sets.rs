@@ -1,15 +1,18 @@
 //! Hash-consed sets. An analysis meets the same few sets again and again, so each is stored once,
 //! and the result of an operation on two of them is remembered.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
+use std::hash::BuildHasher;
 use std::rc::Rc;
 
 use hashbrown::HashTable;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Holder;
 use super::blocks::{self, Accumulator, Block};
 use super::hubs::{self, Hubs};
+use super::keys::{FIRST_ROWS, roomy};
+use super::ranges::Ranges;
 
 /// A set of ids. Equal sets are equal numbers; a set of one element is that element, tagged.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -74,7 +77,9 @@ struct State {
 
 #[derive(Default)]
 struct Pool {
-    stored: Vec<Option<Rc<[Block]>>>,
+    /// A set that is in `ranged` gets blocks only when an operation needs them.
+    stored: Vec<OnceCell<Rc<[Block]>>>,
+    ranged: FxHashMap<Set, Ranges>,
     by_content: HashTable<(u64, Set)>,
     free: Vec<Set>,
     /// The blocks that the last collection kept, and those made since.
@@ -86,7 +91,52 @@ impl Pool {
     #[inline]
     fn blocks<'a>(&'a self, set: Set, spare: &'a mut Option<Block>) -> &'a [Block] {
         *spare = set.single().map(Block::of);
-        set.slot().and_then(|slot| self.stored[slot].as_deref()).unwrap_or(spare.as_slice())
+        set.slot().map_or(spare.as_slice(), |slot| self.stored[slot].get_or_init(|| self.expand(set)))
+    }
+
+    #[cold]
+    fn expand(&self, set: Set) -> Rc<[Block]> {
+        self.ranged[&set].blocks().into()
+    }
+
+    /// Combines the sets in turn, if one is stored as ranges and the others have few.
+    #[inline]
+    fn combine(&mut self, sets: &[Set], keeps: fn(bool, bool) -> bool) -> Option<Set> {
+        if self.ranged.is_empty() || !sets.iter().any(|set| self.ranged.contains_key(set)) {
+            return None;
+        }
+        let ranges = |set: Set| self.ranged.get(&set).cloned().or_else(|| Ranges::of(self.blocks(set, &mut None)));
+        let next =
+            |all: Ranges, &set: &Set| Some(all.combine(&ranges(set)?, keeps)).filter(Ranges::are_worth_combining);
+        let all = sets[1..].iter().try_fold(ranges(sets[0])?, next)?;
+        Some(self.intern_ranges(all))
+    }
+
+    fn intern_ranges(&mut self, ranges: Ranges) -> Set {
+        if !ranges.are_long() {
+            return self.intern(&mut ranges.blocks());
+        }
+        let hash = FxBuildHasher.hash_one(&ranges);
+        let same = |&(other, set): &(u64, Set)| other == hash && self.ranged.get(&set) == Some(&ranges);
+        self.by_content.find(hash, same).map(|&(_, set)| set).unwrap_or_else(|| {
+            let set = self.allot(hash);
+            self.ranged.insert(set, ranges);
+            set
+        })
+    }
+
+    fn allot(&mut self, hash: u64) -> Set {
+        if self.stored.is_empty() {
+            self.stored.reserve(FIRST_ROWS);
+            self.by_content.reserve(FIRST_ROWS, |&(hash, _)| hash);
+        }
+        let set = self.free.pop().unwrap_or_else(|| {
+            self.stored.push(OnceCell::new());
+            Set(self.stored.len() as u32)
+        });
+        self.by_content.insert_unique(hash, (hash, set), |&(hash, _)| hash);
+        self.made += 2 * RESULT_WEIGHT;
+        set
     }
 
     /// The set with the blocks in `scratch`, which is left empty.
@@ -101,18 +151,17 @@ impl Pool {
     }
 
     fn find_or_store(&mut self, blocks: &[Block]) -> Set {
+        if let Some(ranges) = Ranges::if_long(blocks) {
+            return self.intern_ranges(ranges);
+        }
         let hash = blocks::hash(blocks);
         let same = |&(other, set): &(u64, Set)| other == hash && self.blocks(set, &mut None) == blocks;
         if let Some(&(_, set)) = self.by_content.find(hash, same) {
             return set;
         }
-        let set = self.free.pop().unwrap_or_else(|| {
-            self.stored.push(None);
-            Set(self.stored.len() as u32)
-        });
-        self.stored[set.0 as usize - 1] = Some(blocks.into());
-        self.by_content.insert_unique(hash, (hash, set), |&(hash, _)| hash);
-        self.made += blocks.len() + 2 * RESULT_WEIGHT;
+        let set = self.allot(hash);
+        self.stored[set.0 as usize - 1] = OnceCell::from(Rc::from(blocks));
+        self.made += blocks.len();
         set
     }
 }
@@ -124,7 +173,25 @@ impl Sets {
 
     #[inline]
     pub fn contains(&self, set: Set, element: u32) -> bool {
-        blocks::contains(self.0.borrow().pool.blocks(set, &mut None), element)
+        let pool = &self.0.borrow().pool;
+        match set.slot().map(|slot| pool.stored[slot].get()) {
+            None => set.single() == Some(element),
+            Some(Some(blocks)) => blocks::contains(blocks, element),
+            Some(None) => pool.ranged[&set].contains(element),
+        }
+    }
+
+    /// How many elements the set has.
+    pub fn size(&self, set: Set) -> usize {
+        let pool = &self.0.borrow().pool;
+        let count = || pool.blocks(set, &mut None).iter().map(|block| block.bits.count_ones() as usize).sum();
+        pool.ranged.get(&set).map_or_else(count, Ranges::size)
+    }
+
+    /// Whether the set is a few long ranges of ids.
+    #[inline]
+    pub fn is_ranged(&self, set: Set) -> bool {
+        set.single().is_none() && self.0.borrow().pool.ranged.contains_key(&set)
     }
 
     /// The elements in rising order.
@@ -144,7 +211,8 @@ impl Sets {
     /// The blocks of a set of several elements.
     #[inline]
     pub(super) fn stored(&self, set: Set) -> Option<Rc<[Block]>> {
-        self.0.borrow().pool.stored[set.slot()?].clone()
+        let pool = &self.0.borrow().pool;
+        Some(pool.stored[set.slot()?].get().cloned().unwrap_or_else(|| pool.expand(set)))
     }
 
     pub(super) fn intern(&self, mut blocks: Vec<Block>) -> Set {
@@ -172,12 +240,15 @@ impl Sets {
 
     fn intersect_stored(&self, one: Set, other: Set) -> Set {
         let State { pool, scratch, intersections, .. } = &mut *self.0.borrow_mut();
-        *intersections.entry((one, other)).or_insert_with(|| {
+        *roomy(intersections).entry((one, other)).or_insert_with(|| {
+            pool.made += RESULT_WEIGHT;
+            if let Some(both) = pool.combine(&[one, other], |left, right| left && right) {
+                return both;
+            }
             let (mut spare, mut other_spare) = (None, None);
             let mut pair = [pool.blocks(one, &mut spare), pool.blocks(other, &mut other_spare)];
             pair.sort_by_key(|blocks| blocks.len());
             blocks::mask(pair[0], pair[1], |left, right| left & right, scratch);
-            pool.made += RESULT_WEIGHT;
             pool.intern(scratch)
         })
     }
@@ -196,8 +267,13 @@ impl Sets {
 
     fn add_stored(&self, old: Set, incoming: Set) -> (Set, Set) {
         let State { pool, scratch, additions, .. } = &mut *self.0.borrow_mut();
-        *additions.entry((old, incoming)).or_insert_with(|| {
+        *roomy(additions).entry((old, incoming)).or_insert_with(|| {
             pool.made += RESULT_WEIGHT;
+            if let Some(all) = pool.combine(&[old, incoming], |had, new| had || new)
+                && let Some(gained) = pool.combine(&[old, incoming], |had, new| new && !had)
+            {
+                return (all, gained);
+            }
             blocks::mask(pool.blocks(incoming, &mut None), pool.blocks(old, &mut None), |new, had| new & !had, scratch);
             let Some(gained) = pool.intern(scratch).non_empty() else { return (old, Set::EMPTY) };
             blocks::union(pool.blocks(gained, &mut None), pool.blocks(old, &mut None), scratch);
@@ -211,6 +287,9 @@ impl Sets {
         let worth_remembering = sets.first().is_some_and(|set| set.single().is_none());
         if let Some(&known) = worth_remembering.then(|| unions.get(sets)).flatten() {
             return known;
+        }
+        if let Some(union) = pool.combine(sets, |left, right| left || right) {
+            return union;
         }
         for &set in sets {
             pool.blocks(set, &mut None).iter().for_each(|&block| accumulator.add(block));
@@ -240,7 +319,11 @@ impl Sets {
     pub fn parts(&self, hub: u32) -> impl ExactSizeIterator<Item = u32> {
         let State { pool, scratch, hubs, .. } = &mut *self.0.borrow_mut();
         let positions = hubs.parts(hub, |set| {
-            let stored = set.slot().and_then(|slot| pool.stored[slot].clone()).unwrap_or_default();
+            if let Some(ranges) = pool.ranged.get(&set).cloned() {
+                let parts = hubs::part_shift(ranges.words()).into_iter().flat_map(|shift| ranges.cut(shift));
+                return parts.map(|part| pool.intern_ranges(part)).collect();
+            }
+            let stored = set.slot().and_then(|slot| pool.stored[slot].get().cloned()).unwrap_or_default();
             let part = |blocks: &[Block]| {
                 scratch.extend_from_slice(blocks);
                 pool.intern(scratch)
@@ -274,12 +357,14 @@ impl Sets {
         pool.by_content.retain(|&mut (_, set)| {
             let slot = set.0 as usize - 1;
             if !used[slot] {
-                pool.stored[slot] = None;
+                pool.stored[slot].take();
                 pool.free.push(set);
             }
             used[slot]
         });
-        pool.kept = pool.stored.iter().flatten().map(|blocks| blocks.len() + 2 * RESULT_WEIGHT).sum();
+        pool.ranged.retain(|set, _| used[set.0 as usize - 1]);
+        let blocks: usize = pool.stored.iter().filter_map(OnceCell::get).map(|blocks| blocks.len()).sum();
+        pool.kept = blocks + pool.by_content.len() * 2 * RESULT_WEIGHT;
         pool.made = 0;
     }
 }

@@ -29,7 +29,11 @@ impl RandomFacts {
             name: format!("random facts {seed}"),
             classes: (0..classes).map(|at| class(rng, at)).collect(),
             defined: (0..classes)
-                .map(|_| std::array::from_fn(|_| rng.bool().then(|| Method(rng.u32(..methods)))))
+                .map(|_| {
+                    std::array::from_fn(|at| {
+                        (rng.u32(..if at == 3 { classes } else { 2 }) == 0).then(|| Method(rng.u32(..methods)))
+                    })
+                })
                 .collect(),
             bodies: (0..methods).map(|_| body(rng, classes, methods)).collect(),
         }
@@ -105,6 +109,12 @@ impl Program for RandomFacts {
 
     fn defines(&self, class: Class, selector: Selector) -> Option<Method> {
         self.defined[class.index()][selector.index()]
+    }
+
+    /// One selector goes without, and the others may list a class too many.
+    fn definers(&self, selector: Selector) -> Option<Vec<Class>> {
+        let is_listed = |&class: &Class| self.defines(class, selector).is_some() || class.0 == selector.0;
+        (selector.0 > 0).then(|| (0..self.classes.len()).map(Class::at).filter(is_listed).collect())
     }
 
     fn lower(&self, method: Method, body: &mut Body) -> Result<()> {

@@ -34,6 +34,10 @@ pub struct OnDemand {
     pub once: Vec<Nest>,
     /// These run on each row of the answer. The registers after the key hold it, and its `Many` column's element.
     pub closing: Vec<Nest>,
+    /// The closing nests do not read the key, so answers can share what they find.
+    pub is_reachability: bool,
+    /// The key is a class and a selector, and a class that does not define that has its parent's answer.
+    pub is_inherited: bool,
 }
 
 #[derive(PartialEq)]
@@ -137,6 +141,15 @@ pub struct Memo {
     pub body: Body,
     pub row: Vec<Register>,
     pub result: Register,
+    pub alike: Option<Alike>,
+}
+
+/// For which elements a memo's body does the same.
+pub enum Alike {
+    /// Classes or values that inherit the selector from one class.
+    Heirs { selector: Register, are_values: bool },
+    /// Values whose classes are all in the answer of an on-demand relation, or all outside.
+    Members { relation: usize, key: Vec<Register> },
 }
 
 impl Loops {

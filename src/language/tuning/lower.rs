@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use itertools::Itertools;
 
 use super::ir::{self, Atom, Held, Program, Rule, Source, Step, Value, Var};
-use super::loops::{Body, Clause, End, Index, Input, Loops, Memo, MemoShape, Nest, Register, Rows};
+use super::loops::{Alike, Body, Clause, End, Index, Input, Loops, Memo, MemoShape, Nest, Register, Rows};
+use super::shapes;
 use crate::language::ast::Mark;
 
 pub struct Lowering<'a> {
@@ -167,8 +168,15 @@ impl<'a> Writer<'_, 'a> {
         }
     }
 
-    fn memo(&mut self, ir::Memo { set: var, keys, steps, outputs, carried }: &'a ir::Memo) {
+    fn memo(&mut self, memo: &'a ir::Memo) {
+        let ir::Memo { set: var, keys, steps, outputs, carried } = memo;
         let (key, set, element) = (self.elements(keys), self.set(var), self.register(var));
+        let heirs = shapes::asks_heir(self.lowering.program, memo)
+            .map(|(selector, are_values)| Alike::Heirs { selector: self.element(selector), are_values });
+        let alike = heirs.or_else(|| {
+            let (name, key) = shapes::tests_membership(self.lowering.program, memo)?;
+            Some(Alike::Members { relation: self.lowering.numbers[name], key: self.elements(key) })
+        });
         let shape = match outputs.len() {
             0 if carried == var => MemoShape::Filter { keys: key.len() },
             0 => MemoShape::Image { keys: key.len() },
@@ -186,7 +194,7 @@ impl<'a> Writer<'_, 'a> {
         self.lowering.loops.memos.push(shape);
         self.bound.extend(outputs.iter().zip(&row).map(|(var, &register)| (var, (register, Held::One))));
         self.rebind(carried, Held::Set, |result| {
-            Clause::Memo(Box::new(Memo { memo, set, key, element, body, row, result }))
+            Clause::Memo(Box::new(Memo { memo, set, key, element, body, row, result, alike }))
         });
     }
 

@@ -4,7 +4,8 @@
 //! 2. [`unfold`] removes tables that only restate another.
 //! 3. [`plan`] cuts rules until each joins at most two growing tables, and keeps `Many` columns
 //!    as sets for as long as it can.
-//! 4. [`schedule`] orders the tables, and [`lower`] writes each rule as [`loops`].
+//! 4. [`schedule`] orders the tables, and [`lower`] writes each rule as [`loops`]. They note the [`shapes`]
+//!    of recursion that the engine has short cuts for.
 
 pub mod ir;
 pub mod loops;
@@ -12,6 +13,7 @@ mod lower;
 mod normalise;
 mod plan;
 mod schedule;
+mod shapes;
 mod unfold;
 
 pub use plan::plan;

@@ -10,6 +10,7 @@ use petgraph::visit::{DfsPostOrder, NodeFiltered, Walker};
 use super::ir::{Program, Rule, Source, Step};
 use super::loops::{Loops, OnDemand, Stratum, Table};
 use super::lower::Lowering;
+use super::shapes;
 use crate::language::ast::Mark;
 
 pub fn schedule(program: &Program) -> Loops {
@@ -30,6 +31,8 @@ pub fn schedule(program: &Program) -> Loops {
                 has_set,
                 once: Vec::new(),
                 closing: Vec::new(),
+                is_reachability: shapes::is_reachability(program, name),
+                is_inherited: shapes::is_inherited(program, name),
             });
         }
     }
