@@ -1,32 +1,40 @@
-//! Times the whole process on `.oo` programs, and compares ratios with their targets.
+//! Measures the whole process on `.oo` programs, and prints ratios as Markdown tables. A missed target is in bold.
 //!
 //! `cargo bench --bench scaling`. The lab's baseline is built from `../shared/lab`, if that is there.
 
 #[path = "support/process.rs"]
 mod process;
+#[path = "support/shapes.rs"]
+mod shapes;
 #[path = "support/statistics.rs"]
 mod statistics;
 
+use std::fs::File;
+use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
-use calligraph::Algorithm;
-use calligraph::oo::generate::{Dialect, call_chain, nested_closures, nested_objects, random_programs};
+use calligraph::oo::generate::{Dialect, nested_closures, nested_objects, random_programs};
+use process::Measured;
 use statistics::median;
 
 const CALLIGRAPH: &str = env!("CARGO_BIN_EXE_calligraph");
 const BASELINE: &str = "../shared/lab/baseline.cpp";
-const RUNS: usize = 11;
-
-/// A program, the algorithm to ask it for, and its input.
-type Job<'a> = (&'a Path, &'a str, &'a Path);
-
-/// Writes a program of a given size.
-type Family = fn(usize) -> String;
+const UP_TO_PTA: [&str; 6] = ["cha", "rta", "xta", "vta", "0cfa", "pta"];
+const LAB_PROGRAMS: usize = 2_000;
+const SIZES: [usize; 2] = [5_000, 50_000];
+const MOST_GROWTH: f64 = 15.0;
 
 struct Bench {
     folder: tempfile::TempDir,
     missed: usize,
+}
+
+/// The medians of one command.
+struct Cost {
+    milliseconds: f64,
+    processor_milliseconds: f64,
+    megabytes: f64,
 }
 
 fn main() -> ExitCode {
@@ -35,80 +43,121 @@ fn main() -> ExitCode {
         return ExitCode::SUCCESS;
     }
     let mut bench = Bench { folder: tempfile::tempdir().expect("a scratch folder"), missed: 0 };
-    bench.against_baseline();
     bench.growth();
+    bench.against_baseline();
     bench.paradox();
     println!("\n{} targets missed", bench.missed);
     if bench.missed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
 impl Bench {
+    /// This comes first and keeps little in memory, since a child's peak is never reported below its parent's.
+    fn growth(&mut self) {
+        println!("Ten times the input, as time / memory (target: at most {MOST_GROWTH}x)\n");
+        println!("| Dimension | Shape | `{}` | Slowest |\n|---|---|{}", UP_TO_PTA.join("` | `"), "--:|".repeat(7));
+        for (dimension, variant, write) in shapes::SHAPES {
+            let inputs = SIZES.map(|size| self.file(size, [write(size)]));
+            self.growth_row(dimension, variant, &inputs);
+        }
+        let inputs = [LAB_PROGRAMS / 2, LAB_PROGRAMS * 5].map(|count| self.lab(count));
+        self.growth_row("Programs per file", "the lab's, 1,000 and 10,000", &inputs);
+    }
+
+    fn growth_row(&mut self, dimension: &str, variant: &str, inputs: &[PathBuf; 2]) {
+        let mut slowest = 0f64;
+        print!("| {dimension} | {variant} |");
+        for algorithm in UP_TO_PTA {
+            let quiet = |input| {
+                let mut command = job(CALLIGRAPH, algorithm, input);
+                command.arg("-o").arg(self.folder.path().join("graph"));
+                command
+            };
+            let [small, large] = costs(5, [quiet(&inputs[0]), quiet(&inputs[1])]);
+            let [time, memory] = [large.milliseconds / small.milliseconds, large.megabytes / small.megabytes]
+                .map(|ratio| self.judge(ratio, ratio <= MOST_GROWTH));
+            print!(" {time} / {memory} |");
+            slowest = slowest.max(large.milliseconds);
+        }
+        println!(" {slowest:.0} ms |");
+    }
+
     fn against_baseline(&mut self) {
-        println!("2,000 programs: calligraph, then the lab's baseline (target: at least 2x)");
+        println!("\nThe lab's 2,000 programs (target: at least 3x)\n");
         let baseline = self.folder.path().join("baseline");
         let built = Command::new("g++").args(["-std=c++17", "-O2", BASELINE, "-o"]).arg(&baseline).status();
         if !built.is_ok_and(|status| status.success()) {
-            return println!("  left out: {BASELINE} could not be built");
+            return println!("Left out: {BASELINE} could not be built");
         }
-        let input = self.file("lab", random_programs(Dialect::Lab, 5).take(2000).collect());
+        println!("| | calligraph | Its CPU time | Baseline | Ratio |\n|---|--:|--:|--:|--:|");
+        let input = self.lab(LAB_PROGRAMS);
         for name in ["cha", "rta", "xta"] {
-            self.compare(name, [(Path::new(CALLIGRAPH), name, &input), (&baseline, name, &input)], |ratio| {
-                ratio >= 2.0
-            });
-        }
-    }
-
-    fn growth(&mut self) {
-        let families: [(&str, Family); 2] = [("Call depth", call_chain), ("Hierarchy width", siblings)];
-        for (title, family) in families {
-            println!("\n{title}: 5,000, then 50,000 (target: at most 15x)");
-            for algorithm in Algorithm::all() {
-                self.grow(algorithm.name(), family, [5_000, 50_000], |ratio| ratio <= 15.0);
-            }
+            let [ours, theirs] = costs(21, [job(CALLIGRAPH, name, &input), job(&baseline, name, &input)]);
+            let ratio = theirs.milliseconds / ours.milliseconds;
+            let times = [ours.milliseconds, ours.processor_milliseconds, theirs.milliseconds];
+            let times = times.map(|time| format!("{time:.0} ms")).join(" | ");
+            println!("| `{name}` | {times} | {} |", self.judge(ratio, ratio >= 3.0));
         }
     }
 
     fn paradox(&mut self) {
-        println!("\nNested closures: 11 levels, then 13 (exponential: at least 4x)");
-        self.grow("kcfa", nested_closures, [11, 13], |ratio| ratio >= 4.0);
-        println!("Nested closures: 32 levels, then 64 (polynomial: at most 10x)");
-        self.grow("mcfa", nested_closures, [32, 64], |ratio| ratio <= 10.0);
-        println!("The same with objects: 32 levels, then 64 (polynomial: at most 10x)");
-        self.grow("kcfa", nested_objects, [32, 64], |ratio| ratio <= 10.0);
+        println!("\nThe k-CFA paradox (targets: at least 4x where exponential, else at most 10x)\n");
+        println!("| Family | Algorithm | Levels | Times | Ratio |\n|---|---|---|---|--:|");
+        self.paradox_row("Nested closures", nested_closures, "kcfa", [11, 13], |ratio| ratio >= 4.0);
+        self.paradox_row("Nested closures", nested_closures, "mcfa", [32, 64], |ratio| ratio <= 10.0);
+        self.paradox_row("The same with objects", nested_objects, "kcfa", [32, 64], |ratio| ratio <= 10.0);
     }
 
-    fn grow(&mut self, name: &str, family: Family, sizes: [usize; 2], meets: fn(f64) -> bool) {
-        let [small, large] = sizes.map(|size| self.file(&size.to_string(), family(size)));
-        self.compare(name, [(Path::new(CALLIGRAPH), name, &small), (Path::new(CALLIGRAPH), name, &large)], meets);
+    fn paradox_row(
+        &mut self,
+        family: &str,
+        write: fn(usize) -> String,
+        name: &str,
+        levels: [usize; 2],
+        meets: fn(f64) -> bool,
+    ) {
+        let jobs = levels.map(|count| job(CALLIGRAPH, name, &self.file(count, [write(count)])));
+        let ([small, large], [few, many]) = (costs(11, jobs).map(|cost| cost.milliseconds), levels);
+        let ratio = self.judge(large / small, meets(large / small));
+        println!("| {family} | `{name}` | {few} and {many} | {small:.1} and {large:.1} ms | {ratio} |");
     }
 
-    /// The two jobs take turns, so that a busy moment slows both.
-    fn compare(&mut self, name: &str, jobs: [Job; 2], meets: fn(f64) -> bool) {
-        let runs: Vec<[f64; 2]> = (0..RUNS).map(|_| jobs.map(milliseconds)).collect();
-        let [first, second] = [0, 1].map(|job| median(runs.iter().map(|run| run[job]).collect()));
-        let ratio = second / first;
-        self.missed += usize::from(!meets(ratio));
-        println!(
-            "  {name:6} {first:8.1} ms {second:8.1} ms {ratio:6.1}x{}",
-            if meets(ratio) { "" } else { "  missed" }
-        );
+    fn judge(&mut self, ratio: f64, is_met: bool) -> String {
+        self.missed += usize::from(!is_met);
+        if is_met { format!("{ratio:.1}") } else { format!("**{ratio:.1}**") }
     }
 
-    fn file(&self, name: &str, text: String) -> PathBuf {
-        let path = self.folder.path().join(name).with_extension("oo");
-        std::fs::write(&path, text).expect("the scratch folder is writable");
+    fn lab(&self, count: usize) -> PathBuf {
+        self.file(count, random_programs(Dialect::Lab, 5).take(count))
+    }
+
+    fn file(&self, size: usize, programs: impl IntoIterator<Item = String>) -> PathBuf {
+        let path = self.folder.path().join(format!("{size}.oo"));
+        let write = || {
+            let mut file = BufWriter::new(File::create(&path)?);
+            programs.into_iter().try_for_each(|program| file.write_all(program.as_bytes()))?;
+            file.flush()
+        };
+        write().expect("the scratch folder is writable");
         path
     }
 }
 
-/// One call on `size` classes with one parent, all allocated and each with its own method.
-fn siblings(size: usize) -> String {
-    let classes: String =
-        (1..size).map(|class| format!("class C{class} extends C0\nmethod C{class}.m {{ }}\n")).collect();
-    let allocations: String = (0..size).map(|class| format!("x = new C{class}\n")).collect();
-    format!("class C0\n{classes}func main {{ var x: C0\n{allocations}s: x.m() }}\n")
+fn job(program: impl AsRef<Path>, algorithm: &str, input: &Path) -> Command {
+    let mut command = Command::new(program.as_ref());
+    command.args(["--algo", algorithm]).arg(input);
+    command
 }
 
-fn milliseconds((program, algorithm, input): Job) -> f64 {
-    process::measure(Command::new(program).args(["--algo", algorithm]).arg(input)).expect("the job runs").seconds * 1e3
+/// The two jobs take turns, so that a busy moment slows both.
+fn costs(runs: usize, mut jobs: [Command; 2]) -> [Cost; 2] {
+    let runs: Vec<_> =
+        (0..runs).map(|_| jobs.each_mut().map(|job| process::measure(job).expect("the job runs"))).collect();
+    [0, 1].map(|job| {
+        let of = |figure: fn(&Measured) -> f64| median(runs.iter().map(|run| figure(&run[job])).collect());
+        Cost {
+            milliseconds: of(|run| run.seconds * 1e3),
+            processor_milliseconds: of(|run| (run.user_seconds + run.system_seconds) * 1e3),
+            megabytes: of(|run| run.megabytes),
+        }
+    })
 }
