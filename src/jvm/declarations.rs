@@ -44,7 +44,7 @@ impl World<'_> {
     }
 
     fn source_file(&self, class: Class) -> Option<String> {
-        let name = self.classes.members(class)?.pool.source_file()?;
+        let name = self.classes.members(class)?.source_file()?;
         let package = package_of(self.classes.info(class).name);
         Some(if package.is_empty() { name.to_owned() } else { format!("{package}/{name}") })
     }
@@ -57,13 +57,13 @@ impl World<'_> {
         let (owner, declaration) = (self.classes.owner(method), self.classes.method(method));
         let members = self.classes.members_of_owner(owner);
         let (code, mut line) = (members.code(declaration).ok().flatten(), 0);
-        if let Some((code, _)) = &code {
-            _ = members.pool.lines(code, |_, number| line = if line == 0 { number.into() } else { line });
+        if let Some(code) = &code {
+            _ = code.lines(&members.pool, |_, number| line = if line == 0 { number.into() } else { line });
         }
         let form = match code {
             _ if declaration.is(AccessFlags::ABSTRACT) => Form::Abstract,
             _ if declaration.is(AccessFlags::NATIVE) => Form::Native,
-            Some((_, bytes)) if self.is_generated(owner, declaration, bytes) => Form::Generated,
+            Some(code) if self.is_generated(owner, declaration, code.instructions) => Form::Generated,
             _ => Form::Written,
         };
         MethodDeclaration { file: self.source_file(owner), line, form }

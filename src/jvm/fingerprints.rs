@@ -59,7 +59,7 @@ impl World<'_> {
         }
         let declarations = hasher.digest128();
         if let Kind::File(file) = info.kind {
-            (file.bytes(), file.module(), file.is_exported(), dependency_of(classes, class)).hash(hasher);
+            (file.bytes().ok(), file.module(), file.is_exported(), dependency_of(classes, class)).hash(hasher);
         }
         Digests { declarations, content: hasher.digest128() }
     }

@@ -1,9 +1,7 @@
 //! Finds a method's basic blocks, exception handlers and source lines.
 
-use noak::reader::attributes::Code;
-
 use super::decode::{Instruction, Listing};
-use crate::jvm::classfile::{Decoded, Pool};
+use crate::jvm::classfile::{Code, Decoded, Pool};
 
 /// An entry of the exception table, by instruction index.
 pub struct Handler<'a> {
@@ -45,14 +43,13 @@ impl<'a> Blocks<'a> {
         for (index, &(_, instruction)) in listing.instructions.iter().enumerate() {
             blocks.follow(index, instruction, listing)?;
         }
-        for entry in code.exception_handlers() {
-            let end = if entry.end().as_u32() > last { count } else { blocks.index(entry.end().as_u32().into())? };
-            let covers = blocks.index(entry.start().as_u32().into())?..end;
-            let start = blocks.index(entry.handler().as_u32().into())?;
+        for &[from, to, start, class] in &code.handlers {
+            let end = if to > last { count } else { blocks.index(to.into())? };
+            let (covers, start) = (blocks.index(from.into())?..end, blocks.index(start.into())?);
             blocks.add_paths(covers.start, 0);
             blocks.add_paths(covers.end, 0);
             blocks.add_paths(start, 2);
-            let class = entry.catch_type().map(|class| pool.class_name(class)).transpose()?;
+            let class = (class != 0).then(|| pool.class_name(class)).transpose()?;
             blocks.handlers.push(Handler { covers, start, class });
         }
         blocks.number_lines(code, pool)?;
@@ -60,7 +57,7 @@ impl<'a> Blocks<'a> {
     }
 
     /// The index of the instruction at a bytecode offset.
-    pub fn index(&self, offset: i64) -> Decoded<usize> {
+    pub fn index(&self, offset: i32) -> Decoded<usize> {
         let index = usize::try_from(offset).ok().and_then(|offset| *self.indices.get(offset)?);
         index.map(usize::from).ok_or_else(|| "a jump or handler does not point at an instruction".into())
     }
@@ -114,7 +111,7 @@ impl<'a> Blocks<'a> {
     }
 
     fn number_lines(&mut self, code: &Code<'a>, pool: &Pool<'a>) -> Decoded<()> {
-        pool.lines(code, |offset, line| {
+        code.lines(pool, |offset, line| {
             if let Some(&Some(index)) = self.indices.get(usize::from(offset)) {
                 self.marks[usize::from(index)].line = line;
             }

@@ -1,10 +1,8 @@
 //! Sorts the JVM's two hundred instructions into the few kinds that matter to references.
 
-use noak::reader::attributes::{ArrayType, Code, RawInstruction};
-
-use crate::jvm::classfile::Decoded;
-
+use super::opcode::Opcode;
 use super::{Invoke, Operand};
+use crate::jvm::classfile::{Decoded, Input};
 
 /// An instruction. Numbers are indices of variables or constants; jumps are by bytecode offset.
 #[derive(Debug, Clone, Copy)]
@@ -23,7 +21,7 @@ pub enum Instruction {
     Swap,
     Constant(u16),
     New(u16),
-    NewPrimitiveArray(&'static str),
+    NewPrimitiveArray(u8),
     NewArray(u16),
     NewNestedArray(u16, u8),
     Get {
@@ -41,11 +39,11 @@ pub enum Instruction {
     Call(Invoke, u16),
     Dynamic(u16),
     /// Pops what it tests, then jumps or goes on.
-    Branch(Test, i64),
-    Jump(i64),
+    Branch(Test, i32),
+    Jump(i32),
     /// Jumps to one of this range of [`Listing::cases`].
     Switch(u32, u32),
-    Subroutine(i64),
+    Subroutine(i32),
     SubroutineReturn(u16),
     ReturnReference,
     /// Returns an `int`, or a value of a smaller type.
@@ -82,51 +80,68 @@ impl Test {
 }
 
 /// A method's instructions.
-pub struct Listing<'a> {
-    bytes: &'a [u8],
-    pub instructions: Vec<(u32, Instruction)>,
-    pub cases: Vec<i64>,
+pub struct Listing {
+    /// Each with its offset.
+    pub instructions: Vec<(u16, Instruction)>,
+    pub cases: Vec<i32>,
 }
 
-impl<'a> Listing<'a> {
-    /// `bytes` are those of the instructions in `code`.
-    pub fn of(code: &Code, bytes: &'a [u8]) -> Decoded<Self> {
-        let mut listing = Self { bytes, instructions: Vec::with_capacity(64), cases: Vec::new() };
-        for raw in code.raw_instructions() {
-            let (offset, raw) = raw?;
-            if offset.as_u32() > u32::from(u16::MAX) {
-                return Err("a method has more than 65535 bytes of code".into());
-            }
-            let instruction = listing.classify(offset.as_u32(), raw);
-            listing.instructions.push((offset.as_u32(), instruction));
+impl Listing {
+    pub fn of(code: &[u8]) -> Decoded<Self> {
+        let mut listing = Self { instructions: Vec::with_capacity(code.len()), cases: Vec::new() };
+        let mut input = Input(code);
+        while !input.0.is_empty() {
+            let offset = u16::try_from(code.len() - input.0.len());
+            let offset = offset.map_err(|_| "a method has more than 65535 bytes of code")?;
+            let instruction = listing.next(offset, &mut input)?;
+            listing.instructions.push((offset, instruction));
         }
         Ok(listing)
     }
 
-    fn switch(&mut self, targets: impl Iterator<Item = i64>) -> Instruction {
-        let start = self.cases.len() as u32;
-        self.cases.extend(targets);
-        Instruction::Switch(start, self.cases.len() as u32)
+    fn switch(&mut self, at: u16, input: &mut Input, has_keys: bool) -> Decoded<Instruction> {
+        let (start, to) = (self.cases.len() as u32, |offset: i32| offset.saturating_add(at.into()));
+        input.bytes(usize::from(3 - at % 4))?;
+        let (default, first) = (input.i32()?, i64::from(input.i32()?));
+        let count = if has_keys { first } else { i64::from(input.i32()?) - first + 1 };
+        for _ in 0..u64::try_from(count).map_err(|_| "a switch has a negative number of cases")? {
+            input.bytes(if has_keys { 4 } else { 0 })?;
+            self.cases.push(to(input.i32()?));
+        }
+        self.cases.push(to(default));
+        Ok(Instruction::Switch(start, self.cases.len() as u32))
     }
 
+    #[inline]
     #[rustfmt::skip]
-    fn classify(&mut self, at: u32, raw: RawInstruction) -> Instruction {
+    fn next(&mut self, at: u16, input: &mut Input) -> Decoded<Instruction> {
         use Instruction as I;
-        use RawInstruction::*;
-        let to = |offset: i32| i64::from(at) + i64::from(offset);
-        match raw {
-            Nop | IInc { .. } | IIncW { .. } => I::Numbers(0, 0),
-            FConst0 | FConst1 | FConst2 | SIPush { .. }
-            | ILoad { .. } | ILoadW { .. } | ILoad0 | ILoad1 | ILoad2 | ILoad3
-            | FLoad { .. } | FLoadW { .. } | FLoad0 | FLoad1 | FLoad2 | FLoad3 => I::Numbers(0, 1),
+        use Opcode::*;
+        let mut opcode = Opcode::read(input)?;
+        let is_wide = opcode == Wide;
+        if is_wide {
+            opcode = Opcode::read(input)?;
+            if !matches!(opcode, ILoad | LLoad | FLoad | DLoad | ALoad | IStore | LStore | FStore | DStore | AStore | IInc | Ret) {
+                return Err("`wide` comes before an instruction that has no wide form".into());
+            }
+        }
+        let variable = |input: &mut Input| if is_wide { input.u16() } else { input.u8().map(u16::from) };
+        let near = |input: &mut Input| input.u16().map(|offset| i32::from(at) + i32::from(offset.cast_signed()));
+        let far = |input: &mut Input| input.i32().map(|offset| offset.saturating_add(at.into()));
+        Ok(match opcode {
+            Nop | Wide => I::Numbers(0, 0),
+            IInc => variable(input).and(variable(input)).and(Ok(I::Numbers(0, 0)))?,
+            SIPush => input.u16().and(Ok(I::Numbers(0, 1)))?,
+            ILoad | FLoad => variable(input).and(Ok(I::Numbers(0, 1)))?,
+            LLoad | DLoad => variable(input).and(Ok(I::Numbers(0, 2)))?,
+            IStore | FStore => variable(input).and(Ok(I::Numbers(1, 0)))?,
+            LStore | DStore => variable(input).and(Ok(I::Numbers(2, 0)))?,
+            FConst0 | FConst1 | FConst2 | ILoad0 | ILoad1 | ILoad2 | ILoad3 | FLoad0 | FLoad1 | FLoad2 | FLoad3 => I::Numbers(0, 1),
             LConst0 | LConst1 | DConst0 | DConst1
-            | LLoad { .. } | LLoadW { .. } | LLoad0 | LLoad1 | LLoad2 | LLoad3
-            | DLoad { .. } | DLoadW { .. } | DLoad0 | DLoad1 | DLoad2 | DLoad3 => I::Numbers(0, 2),
+            | LLoad0 | LLoad1 | LLoad2 | LLoad3 | DLoad0 | DLoad1 | DLoad2 | DLoad3 => I::Numbers(0, 2),
             Pop | MonitorEnter | MonitorExit
-            | IStore { .. } | IStoreW { .. } | IStore0 | IStore1 | IStore2 | IStore3
-            | FStore { .. } | FStoreW { .. } | FStore0 | FStore1 | FStore2 | FStore3 => I::Numbers(1, 0),
-            Pop2 | LStore { .. } | LStoreW { .. } | LStore0 | LStore1 | LStore2 | LStore3
-            | DStore { .. } | DStoreW { .. } | DStore0 | DStore1 | DStore2 | DStore3 => I::Numbers(2, 0),
+            | IStore0 | IStore1 | IStore2 | IStore3 | FStore0 | FStore1 | FStore2 | FStore3 => I::Numbers(1, 0),
+            Pop2 | LStore0 | LStore1 | LStore2 | LStore3 | DStore0 | DStore1 | DStore2 | DStore3 => I::Numbers(2, 0),
             INeg | FNeg | I2F | F2I | I2B | I2C | I2S | ArrayLength => I::Numbers(1, 1),
             I2L | I2D | F2L | F2D => I::Numbers(1, 2),
             IAdd | ISub | IMul | IDiv | IRem | IAnd | IOr | IXor | IShL | IShR | IUShR
@@ -140,77 +155,60 @@ impl<'a> Listing<'a> {
             LAdd | LSub | LMul | LDiv | LRem | LAnd | LOr | LXor | DAdd | DSub | DMul | DDiv | DRem => I::Numbers(4, 2),
 
             IConstM1 => I::Small(-1), IConst0 => I::Small(0), IConst1 => I::Small(1), IConst2 => I::Small(2),
-            IConst3 => I::Small(3), IConst4 => I::Small(4), IConst5 => I::Small(5), BIPush { value } => I::Small(value),
+            IConst3 => I::Small(3), IConst4 => I::Small(4), IConst5 => I::Small(5),
+            BIPush => I::Small(input.u8()?.cast_signed()),
             AConstNull => I::Null,
-            LdC { index } | LdCW { index } | LdC2W { index } => I::Constant(index.as_u16()),
+            LdC => I::Constant(input.u8()?.into()),
+            LdCW | LdC2W => I::Constant(input.u16()?),
 
             ALoad0 => I::Load(0), ALoad1 => I::Load(1), ALoad2 => I::Load(2), ALoad3 => I::Load(3),
-            ALoad { index } => I::Load(index.into()), ALoadW { index } => I::Load(index),
+            ALoad => I::Load(variable(input)?),
             AStore0 => I::Store(0), AStore1 => I::Store(1), AStore2 => I::Store(2), AStore3 => I::Store(3),
-            AStore { index } => I::Store(index.into()), AStoreW { index } => I::Store(index),
+            AStore => I::Store(variable(input)?),
 
             Dup => I::Duplicate { words: 1, under: 0 }, Dup2 => I::Duplicate { words: 2, under: 0 },
             DupX1 => I::Duplicate { words: 1, under: 1 }, Dup2X1 => I::Duplicate { words: 2, under: 1 },
             DupX2 => I::Duplicate { words: 1, under: 2 }, Dup2X2 => I::Duplicate { words: 2, under: 2 },
             Swap => I::Swap,
 
-            New { index } => I::New(index.as_u16()),
-            NewArray { atype } => I::NewPrimitiveArray(array_descriptor(atype)),
-            ANewArray { index } => I::NewArray(index.as_u16()),
-            MultiANewArray { index, dimensions } => I::NewNestedArray(index.as_u16(), dimensions),
-            GetField { index } => I::Get { field: index.as_u16(), is_static: false },
-            GetStatic { index } => I::Get { field: index.as_u16(), is_static: true },
-            PutField { index } => I::Put { field: index.as_u16(), is_static: false },
-            PutStatic { index } => I::Put { field: index.as_u16(), is_static: true },
+            New => I::New(input.u16()?),
+            NewArray => I::NewPrimitiveArray(input.u8()?),
+            ANewArray => I::NewArray(input.u16()?),
+            MultiANewArray => I::NewNestedArray(input.u16()?, input.u8()?),
+            GetField | GetStatic => I::Get { field: input.u16()?, is_static: opcode == GetStatic },
+            PutField | PutStatic => I::Put { field: input.u16()?, is_static: opcode == PutStatic },
             AALoad => I::GetElement,
             AAStore => I::PutElement,
-            CheckCast { index } => I::Cast(index.as_u16()),
-            InstanceOf { index } => I::InstanceOf(index.as_u16()),
+            CheckCast => I::Cast(input.u16()?),
+            InstanceOf => I::InstanceOf(input.u16()?),
 
-            InvokeStatic { index } => I::Call(Invoke::Static, index.as_u16()),
-            InvokeSpecial { index } => I::Call(Invoke::Special, index.as_u16()),
-            InvokeVirtual { index } => I::Call(Invoke::Virtual, index.as_u16()),
-            InvokeInterface { index, .. } => I::Call(Invoke::Virtual, index.as_u16()),
-            InvokeDynamic { index } => I::Dynamic(index.as_u16()),
+            InvokeStatic => I::Call(Invoke::Static, input.u16()?),
+            InvokeSpecial => I::Call(Invoke::Special, input.u16()?),
+            InvokeVirtual => I::Call(Invoke::Virtual, input.u16()?),
+            InvokeInterface => I::Call(Invoke::Virtual, input.words::<2>()?[0]),
+            InvokeDynamic => I::Dynamic(input.words::<2>()?[0]),
 
-            IfEq { offset } | IfNull { offset } => I::Branch(Test::Absent, to(offset.into())),
-            IfNe { offset } | IfNonNull { offset } => I::Branch(Test::Present, to(offset.into())),
-            IfLt { offset } | IfGe { offset } | IfGt { offset } | IfLe { offset } => I::Branch(Test::Other(1), to(offset.into())),
-            IfICmpEq { offset } | IfICmpNe { offset } | IfICmpLt { offset } | IfICmpGe { offset } | IfICmpGt { offset }
-            | IfICmpLe { offset } | IfACmpEq { offset } | IfACmpNe { offset } => I::Branch(Test::Other(2), to(offset.into())),
-            Goto { offset } => I::Jump(to(offset.into())),
-            GotoW { offset } => I::Jump(to(offset)),
-            LookupSwitch(table) => self.switch(table.pairs().map(|case| case.offset()).chain([table.default_offset()]).map(to)),
-            TableSwitch(table) => {
-                // noak's iterator overflows after a key of `i32::MAX`, so that case is read from the bytes.
-                let ends_at_maximum = table.high() == i32::MAX;
-                let count = i64::from(table.high()) - i64::from(table.low()) + i64::from(!ends_at_maximum);
-                let last = (at as usize + 4) / 4 * 4 + 12 + 4 * count as usize;
-                let last = self.bytes.get(last..).and_then(<[u8]>::first_chunk).filter(|_| ends_at_maximum);
-                let cases = table.pairs().take(count as usize).map(|case| case.offset());
-                self.switch(cases.chain(last.copied().map(i32::from_be_bytes)).chain([table.default_offset()]).map(to))
-            }
-            JSr { offset } => I::Subroutine(to(offset.into())),
-            JSrW { offset } => I::Subroutine(to(offset)),
-            Ret { index } => I::SubroutineReturn(index.into()),
-            RetW { index } => I::SubroutineReturn(index),
+            IfEq | IfNull => I::Branch(Test::Absent, near(input)?),
+            IfNe | IfNonNull => I::Branch(Test::Present, near(input)?),
+            IfLt | IfGe | IfGt | IfLe => I::Branch(Test::Other(1), near(input)?),
+            IfICmpEq | IfICmpNe | IfICmpLt | IfICmpGe | IfICmpGt | IfICmpLe
+            | IfACmpEq | IfACmpNe => I::Branch(Test::Other(2), near(input)?),
+            Goto => I::Jump(near(input)?),
+            GotoW => I::Jump(far(input)?),
+            TableSwitch | LookupSwitch => self.switch(at, input, opcode == LookupSwitch)?,
+            JSr => I::Subroutine(near(input)?),
+            JSrW => I::Subroutine(far(input)?),
+            Ret => I::SubroutineReturn(variable(input)?),
             AReturn => I::ReturnReference,
             IReturn => I::ReturnInteger,
             Return | LReturn | FReturn | DReturn => I::Return,
             AThrow => I::Throw,
-        }
+        })
     }
 }
 
-fn array_descriptor(element: ArrayType) -> &'static str {
-    match element {
-        ArrayType::Boolean => "[Z",
-        ArrayType::Char => "[C",
-        ArrayType::Float => "[F",
-        ArrayType::Double => "[D",
-        ArrayType::Byte => "[B",
-        ArrayType::Short => "[S",
-        ArrayType::Int => "[I",
-        ArrayType::Long => "[J",
-    }
+/// What `newarray` makes of its operand.
+pub fn array_descriptor(element: u8) -> Decoded<&'static str> {
+    let known = ["[Z", "[C", "[F", "[D", "[B", "[S", "[I", "[J"].get(usize::from(element).wrapping_sub(4));
+    known.copied().ok_or_else(|| "an array has an unknown type of element".into())
 }

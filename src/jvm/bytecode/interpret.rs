@@ -2,11 +2,10 @@
 //!
 //! Stores of numbers are ignored: verified code never reads the stale reference that stays behind.
 
-use noak::reader::cpool::Index;
 use smallvec::SmallVec;
 
 use super::blocks::Blocks;
-use super::decode::{Instruction, Listing};
+use super::decode::{Instruction, Listing, array_descriptor};
 use super::merges::Merges;
 use super::{Flow, Invoke, Op, Operand};
 use crate::jvm::classfile::descriptor::{self, MethodType};
@@ -45,13 +44,13 @@ impl<'a> Flow<'a> {
         method: &Declaration<'a>,
         assumptions: Option<Assumptions<'_, 'a>>,
     ) -> Decoded<Option<Self>> {
-        let Some((code, bytes)) = members.code(method)? else { return Ok(None) };
-        let listing = Listing::of(&code, bytes)?;
+        let Some(code) = members.code(method)? else { return Ok(None) };
+        let listing = Listing::of(code.instructions)?;
         let mut blocks = Blocks::of(&listing, &code, &members.pool)?;
         let mut passes = 0;
         loop {
             let mut interpreter = Interpreter::new(&members.pool, &listing, &blocks, assumptions);
-            interpreter.start(method, code.max_locals().into())?;
+            interpreter.start(method, code.max_locals.into())?;
             while let Some(block) = interpreter.pending.pop() {
                 interpreter.run(block)?;
             }
@@ -76,7 +75,7 @@ struct Entry {
 
 struct Interpreter<'m, 'a> {
     pool: &'m Pool<'a>,
-    listing: &'m Listing<'m>,
+    listing: &'m Listing,
     blocks: &'m Blocks<'a>,
     flow: Flow<'a>,
     merges: Merges,
@@ -99,7 +98,7 @@ struct Interpreter<'m, 'a> {
 impl<'m, 'a> Interpreter<'m, 'a> {
     fn new(
         pool: &'m Pool<'a>,
-        listing: &'m Listing<'m>,
+        listing: &'m Listing,
         blocks: &'m Blocks<'a>,
         assumptions: Option<Assumptions<'m, 'a>>,
     ) -> Self {
@@ -212,7 +211,7 @@ impl<'m, 'a> Interpreter<'m, 'a> {
                 self.enter_handlers(index)?;
             }
             variables_changed = matches!(instruction, Instruction::Store(_));
-            self.origin = Origin { line: mark.line.into(), offset };
+            self.origin = Origin { line: mark.line.into(), offset: offset.into() };
             if !self.transfer_control(index, instruction)? {
                 break;
             }
@@ -271,7 +270,7 @@ impl<'m, 'a> Interpreter<'m, 'a> {
 
     fn step(&mut self, index: usize, instruction: Instruction) -> Decoded<()> {
         let pool = self.pool;
-        let class = |index| pool.class_name(Index::new(index)?);
+        let class = |index| pool.class_name(index);
         match instruction {
             Instruction::Numbers(popped, pushed) => {
                 self.discard(popped.into())?;
@@ -313,7 +312,9 @@ impl<'m, 'a> Interpreter<'m, 'a> {
                 constant => self.apply(Op::Constant(constant), &[], "L")?,
             },
             Instruction::New(index) => self.apply(Op::New(class(index)?), &[], "L")?,
-            Instruction::NewPrimitiveArray(array) => self.apply(Op::NewArrayOfType(array), &["I"], "L")?,
+            Instruction::NewPrimitiveArray(element) => {
+                self.apply(Op::NewArrayOfType(array_descriptor(element)?), &["I"], "L")?;
+            }
             Instruction::NewArray(index) => self.apply(Op::NewArray(class(index)?), &["I"], "L")?,
             Instruction::NewNestedArray(index, levels) => {
                 self.apply(Op::NewArrayOfType(class(index)?), &vec!["I"; levels.into()], "L")?;

@@ -8,6 +8,7 @@ mod decode;
 mod interpret;
 mod merges;
 mod nulls;
+mod opcode;
 #[cfg(test)]
 mod tests;
 

@@ -1,11 +1,14 @@
 //! What the hierarchy needs of a class. Every class is read this far, so it keeps little.
 
-use noak::AccessFlags;
-use noak::reader::cpool::Item;
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
 use smallvec::{SmallVec, smallvec};
 
 use super::descriptor::{self, MethodType};
-use super::{Bootstrap, Constant, Decoded, Handle, Pool, Strings};
+use super::{AccessFlags, Bootstrap, Constant, Decoded, Handle, Member, Outline};
+
+static MAKES_PROXIES: LazyLock<Finder> = LazyLock::new(|| Finder::new("newProxyInstance"));
 
 /// A class's supertypes, and the classes that the runtime would make for it.
 pub struct Header<'a> {
@@ -37,50 +40,37 @@ pub struct LambdaSite<'a> {
 }
 
 impl<'a> Header<'a> {
+    /// Holds what `keep` makes of each name, and none of the class's bytes.
     /// Also checks all that [`Members::read`](super::Members::read) relies on.
-    pub fn read(bytes: &'a [u8], strings: &'a Strings) -> Decoded<Self> {
-        let pool = Pool::read(bytes, strings)?;
-        let class = &pool.class;
+    pub fn of(class: &Outline, keep: &impl Fn(&str) -> &'a str) -> Decoded<Self> {
+        let pool = &class.pool;
+        let class_name = |index| pool.class_name(index).map(keep);
         let mut header = Self {
-            flags: class.access_flags(),
-            parent: class.super_class().map(|index| pool.class_name(index)).transpose()?,
-            interfaces: class.interfaces().iter().map(|index| pool.class_name(index?)).collect::<Decoded<_>>()?,
-            method_count: 0,
-            field_count: 0,
+            flags: class.flags,
+            parent: (class.parent != 0).then(|| class_name(class.parent)).transpose()?,
+            interfaces: class.interfaces.iter().copied().map(class_name).collect::<Decoded<_>>()?,
+            method_count: class.methods.len() as u16,
+            field_count: class.fields.len() as u16,
             has_initialiser: false,
             has_defaults: false,
             lambdas: Vec::new(),
             proxied: Vec::new(),
         };
-        for field in class.fields() {
-            let field = field?;
-            pool.raw().get(field.name())?;
-            pool.raw().get(field.descriptor())?;
-            header.field_count += 1;
+        for member in class.fields.iter().chain(&class.methods) {
+            (pool.raw_text(member.name)?, pool.raw_text(member.descriptor)?);
         }
-        for method in class.methods() {
-            let method = method?;
-            pool.raw().get(method.descriptor())?;
-            let is_initialiser = pool.raw().get(method.name())?.content.as_bytes() == b"<clinit>";
+        for method in &class.methods {
+            let is_initialiser = pool.raw_text(method.name)? == b"<clinit>";
             header.has_initialiser |= is_initialiser;
             header.has_defaults |= header.flags.contains(AccessFlags::INTERFACE)
                 && !is_initialiser
-                && !method.access_flags().intersects(AccessFlags::ABSTRACT | AccessFlags::STATIC);
-            header.method_count += 1;
+                && !method.flags.intersects(AccessFlags::ABSTRACT | AccessFlags::STATIC);
         }
-        if pool.has_bootstraps() {
-            for index in pool.indices(|item| matches!(item, Item::InvokeDynamic(_))) {
-                header.lambdas.extend(LambdaSite::of(index, &pool.bootstrap(index)?));
-            }
+        for index in pool.call_sites() {
+            header.lambdas.extend(LambdaSite::of(index, &pool.bootstrap(index)?, keep));
         }
-        if pool
-            .raw()
-            .iter()
-            .any(|item| matches!(item, Item::Utf8(text) if text.content.as_bytes() == b"newProxyInstance"))
-        {
-            let classes =
-                pool.constants().filter_map(|it| if let Constant::Class(name) = it { Some(name) } else { None });
-            header.proxied.extend(classes);
+        if pool.has_text(&MAKES_PROXIES) {
+            header.proxied.extend(pool.classes().map(keep));
         }
         Ok(header)
     }
@@ -89,7 +79,7 @@ impl<'a> Header<'a> {
 impl<'a> LambdaSite<'a> {
     const SERIALIZABLE: i32 = 1;
 
-    fn of(index: u16, site: &Bootstrap<'a>) -> Option<Self> {
+    fn of(index: u16, site: &Bootstrap, keep: &impl Fn(&str) -> &'a str) -> Option<Self> {
         let [Constant::MethodType(erased), Constant::Handle(implementation), _, extras @ ..] = &site.arguments[..]
         else {
             return None;
@@ -97,13 +87,15 @@ impl<'a> LambdaSite<'a> {
         if site.method.member.class != "java/lang/invoke/LambdaMetafactory" {
             return None;
         }
+        let Member { class, name, descriptor } = implementation.member;
+        let member = Member { class: keep(class), name: keep(name), descriptor: keep(descriptor) };
         let mut lambda = Self {
             index,
-            interfaces: smallvec![descriptor::class_name(MethodType::parse(site.descriptor).ok()?.result)?],
-            name: site.name,
-            descriptors: smallvec![*erased],
-            captures: site.descriptor,
-            implementation: *implementation,
+            interfaces: smallvec![keep(descriptor::class_name(MethodType::parse(site.descriptor).ok()?.result)?)],
+            name: keep(site.name),
+            descriptors: smallvec![keep(erased)],
+            captures: keep(site.descriptor),
+            implementation: Handle { kind: implementation.kind, member },
         };
         // `altMetafactory` adds flags, then counted lists of markers and bridges, which differ in kind.
         if matches!(extras.first(), Some(Constant::Integer(flags)) if flags & Self::SERIALIZABLE != 0) {
@@ -111,8 +103,8 @@ impl<'a> LambdaSite<'a> {
         }
         for extra in extras {
             match *extra {
-                Constant::Class(marker) => lambda.interfaces.push(marker),
-                Constant::MethodType(bridge) => lambda.descriptors.push(bridge),
+                Constant::Class(marker) => lambda.interfaces.push(keep(marker)),
+                Constant::MethodType(bridge) => lambda.descriptors.push(keep(bridge)),
                 _ => {}
             }
         }

@@ -3,14 +3,11 @@
 use std::hash::BuildHasher;
 
 use hashbrown::HashTable;
-use noak::AccessFlags;
-use noak::reader::attributes::{Code, ConstantValue};
-use noak::reader::{Attribute, DecodeMany};
 use rustc_hash::FxBuildHasher;
 
-use super::{Constant, Decoded, Pool, Strings};
-
-type Attributes<'a> = DecodeMany<'a, Attribute<'a>, u16>;
+use super::input::Attributes;
+use super::outline::Item;
+use super::{AccessFlags, Code, Constant, Decoded, Outline, Pool, Strings};
 
 /// How the descriptors end of the annotations that only document.
 const DOCUMENTING: [&str; 6] =
@@ -45,26 +42,24 @@ pub struct Members<'a> {
     pub pool: Pool<'a>,
     pub methods: Vec<Declaration<'a>>,
     pub fields: Vec<Declaration<'a>>,
+    attributes: Attributes<'a>,
     methods_by_name: HashTable<u16>,
     fields_by_name: HashTable<u16>,
 }
 
 impl<'a> Members<'a> {
     pub fn read(bytes: &'a [u8], strings: &'a Strings) -> Decoded<Self> {
-        let pool = Pool::read(bytes, strings)?;
-        let declare = |flags, name, descriptor, attributes| -> Decoded<_> {
-            Ok(Declaration { name: pool.text(name)?, descriptor: pool.text(descriptor)?, flags, attributes })
+        let Outline { pool, methods, fields, attributes, .. } = Outline::read(bytes, strings)?;
+        let declare = |items: Vec<Item<'a>>| -> Decoded<_> {
+            let mut declarations = Vec::with_capacity(items.len());
+            for Item { flags, name, descriptor, attributes } in items {
+                let (name, descriptor) = (pool.text(name)?, pool.text(descriptor)?);
+                declarations.push(Declaration { name, descriptor, flags, attributes });
+            }
+            Ok(declarations)
         };
-        let (mut methods, mut fields) = (Vec::new(), Vec::new());
-        for method in pool.class.methods() {
-            let method = method?;
-            methods.push(declare(method.access_flags(), method.name(), method.descriptor(), method.attributes())?);
-        }
-        for field in pool.class.fields() {
-            let field = field?;
-            fields.push(declare(field.access_flags(), field.name(), field.descriptor(), field.attributes())?);
-        }
-        Ok(Self { methods_by_name: index(&methods), fields_by_name: index(&fields), pool, methods, fields })
+        let (methods, fields) = (declare(methods)?, declare(fields)?);
+        Ok(Self { methods_by_name: index(&methods), fields_by_name: index(&fields), pool, methods, fields, attributes })
     }
 
     /// The position in [`Self::methods`] of a method.
@@ -77,22 +72,24 @@ impl<'a> Members<'a> {
         find(&self.fields_by_name, &self.fields, name, descriptor)
     }
 
-    /// A method's `Code` attribute and the bytes from its first instruction on, unless it is abstract or native.
-    pub fn code(&self, method: &Declaration<'a>) -> Decoded<Option<(Code<'a>, &'a [u8])>> {
-        for attribute in &method.attributes {
-            let attribute = attribute?;
-            if self.pool.text(attribute.name())? == "Code" {
-                let code = attribute.read_content(self.pool.raw())?.try_into()?;
-                return Ok(Some((code, attribute.content().get(8..).unwrap_or_default())));
-            }
-        }
-        Ok(None)
+    /// A method's code, unless it is abstract or native.
+    pub fn code(&self, method: &Declaration<'a>) -> Decoded<Option<Code<'a>>> {
+        self.pool.attribute(method.attributes, "Code")?.map(Code::read).transpose()
+    }
+
+    /// The name of the class's source file, without a folder.
+    pub fn source_file(&self) -> Option<&'a str> {
+        self.pool.text(self.index_in(self.attributes, "SourceFile")?).ok()
+    }
+
+    /// The index of a constant, which is all that the attribute of this name holds.
+    fn index_in(&self, attributes: Attributes<'a>, name: &str) -> Option<u16> {
+        self.pool.attribute(attributes, name).ok()??.u16().ok()
     }
 
     /// The string with which the JVM initialises a constant field.
     pub fn constant_string(&self, field: &Declaration<'a>) -> Option<&'a str> {
-        let attribute: ConstantValue = field.attributes.find_attribute(self.pool.raw()).ok()??;
-        match self.pool.constant(attribute.value().as_u16()) {
+        match self.pool.constant(self.index_in(field.attributes, "ConstantValue")?) {
             Ok(Constant::String(text)) => Some(text),
             _ => None,
         }
@@ -100,20 +97,20 @@ impl<'a> Members<'a> {
 
     /// Whether a field or method has annotations that reflection can see.
     pub fn is_annotated(&self, member: &Declaration<'a>) -> bool {
-        self.annotations(&member.attributes).next().is_some()
+        self.annotations(member.attributes).next().is_some()
     }
 
     /// Whether it may have one whose class has an internal name that `fits`. A stray match among values only adds a yes.
     pub fn may_have_annotation(&self, member: &Declaration<'a>, fits: impl Fn(&str) -> bool) -> bool {
-        let numbers = self.contents(&member.attributes, &["RuntimeVisibleAnnotations"]).flat_map(|it| it.windows(2));
-        let indices = numbers.filter_map(|it| noak::reader::cpool::Index::new(u16::from_be_bytes([it[0], it[1]])).ok());
+        let numbers = self.contents(member.attributes, &["RuntimeVisibleAnnotations"]).flat_map(|it| it.windows(2));
+        let indices = numbers.map(|it| u16::from_be_bytes([it[0], it[1]]));
         indices.filter_map(|index| self.pool.text(index).ok()?.strip_prefix('L')?.strip_suffix(';')).any(fits)
     }
 
     /// Whether it has one that might make a framework use it, unlike those that only document.
     pub fn has_telling_annotation(&self, member: &Declaration<'a>) -> bool {
-        let on_member = self.contents(&member.attributes, &["RuntimeVisibleAnnotations"]).map(|it| (1, it));
-        let on_parameters = self.contents(&member.attributes, &["RuntimeVisibleParameterAnnotations"]);
+        let on_member = self.contents(member.attributes, &["RuntimeVisibleAnnotations"]).map(|it| (1, it));
+        let on_parameters = self.contents(member.attributes, &["RuntimeVisibleParameterAnnotations"]);
         let mut lists =
             on_member.chain(on_parameters.filter_map(|it| it.split_first().map(|(&count, rest)| (count, rest))));
         lists.any(|(count, bytes)| self.only_document(count, bytes).is_none())
@@ -124,7 +121,7 @@ impl<'a> Members<'a> {
         let mut numbers = bytes.as_chunks().0.iter().map(|&pair| u16::from_be_bytes(pair));
         for _ in 0..lists {
             for _ in 0..numbers.next()? {
-                let name = self.pool.text(noak::reader::cpool::Index::new(numbers.next()?).ok()?).ok()?;
+                let name = self.pool.text(numbers.next()?).ok()?;
                 let has_values = numbers.next()? > 0;
                 (!has_values && DOCUMENTING.contains(&name.rsplit('/').next()?)).then_some(())?;
             }
@@ -137,37 +134,33 @@ impl<'a> Members<'a> {
     /// Values nest without limit, so this looks for their tags instead of descending. A stray match
     /// only adds a name that the class contains anyway.
     pub fn annotation_values(&self) -> Vec<&'a str> {
-        let on_class = self.pool.class.attributes();
-        let owners = self.methods.iter().chain(&self.fields).map(|member| &member.attributes).chain([&on_class]);
+        let owners = self.methods.iter().chain(&self.fields).map(|member| member.attributes).chain([self.attributes]);
         owners
             .flat_map(|attributes| self.annotations(attributes))
             .flat_map(|bytes| bytes.windows(3))
             .filter(|value| matches!(value[0], b'c' | b'e' | b's'))
-            .filter_map(|value| noak::reader::cpool::Index::new(u16::from_be_bytes([value[1], value[2]])).ok())
-            .filter_map(|index| self.pool.text(index).ok())
+            .flat_map(|value| self.pool.text(u16::from_be_bytes([value[1], value[2]])))
             .collect()
     }
 
     /// Whether the class lists the subclasses that it permits.
     pub fn is_sealed(&self) -> bool {
-        self.contents(&self.pool.class.attributes(), &["PermittedSubclasses"]).next().is_some()
+        self.contents(self.attributes, &["PermittedSubclasses"]).next().is_some()
     }
 
     /// The classes that are type arguments in the signatures of the class, its instance fields and some methods.
     pub fn type_arguments(&self, picks_method: impl Fn(&str) -> bool) -> Vec<&'a str> {
-        let on_class = self.pool.class.attributes();
         let members = self.methods.iter().filter(|it| picks_method(it.name)).chain(&self.fields);
-        let owners = members.filter(|it| !it.is_static()).map(|it| &it.attributes).chain([&on_class]);
+        let owners = members.filter(|it| !it.is_static()).map(|it| it.attributes).chain([self.attributes]);
         owners
-            .flat_map(|attributes| self.contents(attributes, &["Signature"]))
-            .filter_map(|bytes| noak::reader::cpool::Index::new(u16::from_be_bytes(*bytes.first_chunk()?)).ok())
+            .filter_map(|attributes| self.index_in(attributes, "Signature"))
             .filter_map(|index| Some(self.pool.text(index).ok()?.split_once('<')?.1))
             .flat_map(|signature| signature.split(['<', '>', ';', ':', '(', ')']))
             .filter_map(|part| part.trim_start_matches(['[', '+', '-', '*']).strip_prefix('L'))
             .collect()
     }
 
-    fn annotations(&self, attributes: &Attributes<'a>) -> impl Iterator<Item = &'a [u8]> {
+    fn annotations(&self, attributes: Attributes<'a>) -> impl Iterator<Item = &'a [u8]> {
         self.contents(
             attributes,
             &["RuntimeVisibleAnnotations", "RuntimeVisibleParameterAnnotations", "AnnotationDefault"],
@@ -175,12 +168,9 @@ impl<'a> Members<'a> {
     }
 
     /// The contents of the attributes with these names.
-    fn contents(&self, attributes: &Attributes<'a>, names: &'static [&'static str]) -> impl Iterator<Item = &'a [u8]> {
-        attributes
-            .iter()
-            .flatten()
-            .filter(move |attribute| self.pool.text(attribute.name()).is_ok_and(|name| names.contains(&name)))
-            .map(|attribute| attribute.content())
+    fn contents(&self, attributes: Attributes<'a>, names: &'static [&'static str]) -> impl Iterator<Item = &'a [u8]> {
+        let is_wanted = move |index| self.pool.text(index).is_ok_and(|name| names.contains(&name));
+        attributes.filter_map(move |(name, content)| is_wanted(name).then_some(content))
     }
 }
 

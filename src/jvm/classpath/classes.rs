@@ -1,10 +1,14 @@
 //! Chooses one definition of each class, and reads the chosen ones.
 
+use std::sync::OnceLock;
+
+use bytes::Bytes;
 use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::files::{ClassFile, Slot};
 use super::{Tier, limits};
+use crate::jvm::classfile::{Outline, Strings};
 use crate::{Error, Result};
 
 const CLASS_MAGIC: &[u8] = b"\xCA\xFE\xBA\xBE";
@@ -56,18 +60,18 @@ pub(super) fn load(slots: &[Slot], notes: &mut Vec<String>) -> Result<Vec<ClassF
 }
 
 fn read(slot: &Slot) -> Result<ClassFile> {
-    let (mut bytes, tier) = (slot.read()?, slot.container.tier);
-    let mut declared_name = None;
-    // The JDK's paths are right, and most of its classes are never looked at.
-    if tier != Tier::Jdk {
-        // Bodies are read later, when a build may have rewritten the archive.
-        if slot.entry().is_stored() {
-            bytes = bytes::Bytes::copy_from_slice(&bytes);
-        }
-        let name = name_in(&bytes).map_err(|cause| Error::file(slot.location(), cause))?;
-        declared_name = (Some(name.as_str()) != slot.class_name()).then(|| name.into());
+    let unread =
+        ClassFile { slot: slot.clone(), declared_name: None, bytes: OnceLock::new(), tier: slot.container.tier };
+    // The JDK's paths are right, and most of its classes are never needed.
+    if unread.tier == Tier::Jdk {
+        return Ok(unread);
     }
-    Ok(ClassFile { slot: slot.clone(), declared_name, bytes, tier })
+    let bytes = slot.read()?;
+    // Bodies are read later, when a build may have rewritten the archive.
+    let bytes = if slot.entry().is_stored() { Bytes::copy_from_slice(&bytes) } else { bytes };
+    let name = name_in(&bytes).map_err(|cause| Error::file(slot.location(), cause))?;
+    let declared_name = (Some(name.as_str()) != slot.class_name()).then(|| name.into());
+    Ok(ClassFile { declared_name, bytes: bytes.into(), ..unread })
 }
 
 fn name_in(bytes: &[u8]) -> Result<String, String> {
@@ -77,9 +81,8 @@ fn name_in(bytes: &[u8]) -> Result<String, String> {
     if !bytes.starts_with(CLASS_MAGIC) {
         return Err("not a class file: it does not start with 0xCAFEBABE".into());
     }
-    noak::reader::Class::new(bytes)
-        .and_then(|class| Ok(class.pool().retrieve(class.this_class())?.name.display().to_string()))
-        .map_err(|error| format!("truncated or corrupt class file: {error}"))
+    let name = |class: Outline| class.pool.check_texts().and(class.pool.class_name(class.name)).map(str::to_owned);
+    Outline::read(bytes, &Strings::default()).and_then(name).map_err(|cause| cause.to_string())
 }
 
 /// The JVM's own loaders refuse a class whose path is not its name. One of the application's is kept as a last

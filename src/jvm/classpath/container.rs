@@ -68,7 +68,12 @@ impl Opener {
             let advice = "this is source code; compile it (javac -d classes FILE.java) and give the folder `classes`";
             Err(Error::file(location, advice))
         } else {
-            self.archive(location, tier, &if self.copies { entry::copy(path) } else { entry::map(path) }?, 0)
+            self.archive(
+                location,
+                tier,
+                &if self.copies { entry::copy(path) } else { entry::map(&entry::open(path)?, path) }?,
+                0,
+            )
         }
     }
 

@@ -5,10 +5,12 @@ use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use bytes::Bytes;
 use libdeflater::Decompressor;
 use memmap2::Mmap;
+use rawzip::{FileReader, ReaderAt};
 
 use super::limits;
 use crate::{Error, Result};
@@ -29,9 +31,14 @@ pub(super) struct Entry {
 #[derive(Debug)]
 pub(super) enum Content {
     File(PathBuf),
-    Plain(Bytes),
+    /// At this offset of a file. Reading it from a map would keep its pages and their neighbours in memory.
+    Within(Arc<FileReader>, u64),
     Zlib(Bytes),
-    Zip { data: Bytes, method: rawzip::CompressionMethod, crc: u32 },
+    Zip {
+        data: Bytes,
+        method: rawzip::CompressionMethod,
+        crc: u32,
+    },
 }
 
 thread_local! {
@@ -65,7 +72,7 @@ impl Entry {
         })
     }
 
-    /// Its bytes, which are copied only if they are compressed or in a file of their own.
+    /// Its bytes.
     pub fn read(&self, container: &str) -> Result<Bytes> {
         limits::check(self.location(container), "its size", self.size, limits::ENTRY_SIZE)?;
         self.decode().map_err(|cause| Error::file(self.location(container), cause))
@@ -79,7 +86,10 @@ impl Entry {
     fn decode(&self) -> Result<Bytes, String> {
         match &self.content {
             Content::File(path) => fs::read(path).map(Bytes::from).map_err(|error| error.to_string()),
-            Content::Plain(data) => Ok(data.clone()),
+            Content::Within(file, offset) => {
+                let mut bytes = vec![0; self.size as usize];
+                file.read_exact_at(&mut bytes, *offset).map(|()| bytes.into()).map_err(|error| error.to_string())
+            }
             Content::Zlib(data) => self.inflate(|decompressor, out| decompressor.zlib_decompress(data, out)),
             Content::Zip { data, method, crc } => {
                 let bytes = match *method {
@@ -110,10 +120,9 @@ impl Entry {
 }
 
 /// Maps a file into memory.
-pub(super) fn map(path: &Path) -> Result<Bytes> {
-    let file = open(path)?;
+pub(super) fn map(file: &File, path: &Path) -> Result<Bytes> {
     // SAFETY: the map is only read. Like the JVM, we rely on nobody rewriting a file while it is in use.
-    Ok(Bytes::from_owner(unsafe { Mmap::map(&file) }.map_err(|error| Error::file(path.display(), error))?))
+    Ok(Bytes::from_owner(unsafe { Mmap::map(file) }.map_err(|error| Error::file(path.display(), error))?))
 }
 
 /// Reads a file that may be rewritten meanwhile, which would end a process that had it mapped.
@@ -123,7 +132,7 @@ pub(super) fn copy(path: &Path) -> Result<Bytes> {
     Ok(bytes.into())
 }
 
-fn open(path: &Path) -> Result<File> {
+pub(super) fn open(path: &Path) -> Result<File> {
     let failed = |error| Error::file(path.display(), error);
     let metadata = fs::metadata(path).map_err(failed)?;
     if !metadata.is_file() {

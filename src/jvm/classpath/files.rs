@@ -1,6 +1,6 @@
 //! The class files and resources that a class path holds.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use bytes::Bytes;
 
@@ -43,7 +43,8 @@ pub struct ClassFile {
     pub(super) slot: Slot,
     /// The name that it declares, where its path does not give it.
     pub(super) declared_name: Option<Box<str>>,
-    pub(super) bytes: Bytes,
+    /// Those of the JDK's classes are read when they are needed.
+    pub(super) bytes: OnceLock<Bytes>,
     pub(super) tier: Tier,
 }
 
@@ -56,9 +57,18 @@ impl ClassFile {
         })
     }
 
-    /// The content of the class file.
-    pub fn bytes(&self) -> &[u8] {
-        &self.bytes
+    /// The content of the class file, which is kept from now on.
+    pub fn bytes(&self) -> Result<&[u8]> {
+        if let Some(bytes) = self.bytes.get() {
+            return Ok(bytes);
+        }
+        let bytes = self.slot.read()?;
+        Ok(self.bytes.get_or_init(|| bytes))
+    }
+
+    /// The same for one look.
+    pub(crate) fn glance(&self) -> Result<Bytes> {
+        self.bytes.get().cloned().map_or_else(|| self.slot.read(), Ok)
     }
 
     /// Whose class it is.

@@ -6,6 +6,7 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Arc;
 
 use super::entry::{self, Content, Entry};
 use crate::{Error, Result};
@@ -22,7 +23,8 @@ const COMPRESSED_HEADER_SIZE: usize = 29;
 pub(super) fn modules(path: &Path) -> Result<BTreeMap<String, Vec<Entry>>> {
     let failed = |cause| Error::file(path.display(), cause);
     let corrupt = || failed("truncated or corrupt module image");
-    let bytes = entry::map(path)?;
+    let file = entry::open(path)?;
+    let (bytes, file) = (entry::map(&file, path)?, Arc::new(file.into()));
     let image =
         Image::new(&bytes).ok_or_else(|| failed("not a module image of a known version, or a truncated one"))?;
 
@@ -34,7 +36,7 @@ pub(super) fn modules(path: &Path) -> Result<BTreeMap<String, Vec<Entry>>> {
             continue;
         }
         let content = match record.compressed {
-            false => Content::Plain(bytes.slice_ref(record.data)),
+            false => Content::Within(Arc::clone(&file), (record.data.as_ptr().addr() - bytes.as_ptr().addr()) as u64),
             true => match image.compressor(record.data).ok_or_else(corrupt)? {
                 ("zip", data) => Content::Zlib(bytes.slice_ref(data)),
                 _ => return Err(failed("compressed by string sharing (jlink --compress=1); give --jdk a full JDK")),

@@ -7,6 +7,7 @@ use std::time::SystemTime;
 use super::container::{Container, Opener};
 use super::listing::{files_in, has_extension};
 use super::{Tier, image};
+use crate::jvm::classfile::{Outline, Strings};
 use crate::{Error, Result};
 
 /// JDK 8's boot class path, in its order. Builds differ in which of these they have.
@@ -99,8 +100,8 @@ fn release(containers: &[Container]) -> Result<Option<u16>> {
     for container in containers {
         if let Some(object) = container.entries.iter().find(|entry| entry.name() == "java/lang/Object.class") {
             let bytes = object.read(&container.location)?;
-            let class = noak::reader::Class::new(&bytes).ok();
-            return Ok(class.and_then(|class| class.version().major.checked_sub(VERSION_OF_RELEASE_ZERO)));
+            let version = Outline::read(&bytes, &Strings::default()).ok().map(|class| class.major_version);
+            return Ok(version.and_then(|version| version.checked_sub(VERSION_OF_RELEASE_ZERO)));
         }
     }
     Ok(None)

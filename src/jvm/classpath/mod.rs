@@ -63,7 +63,7 @@ pub enum Tier {
 ///
 /// let path = ClassPath::open(&Locations { inputs: vec!["app.jar".into()], ..Locations::default() })?;
 /// for class in path.class_files().iter().filter(|class| class.tier() == Tier::Application) {
-///     println!("{} has {} bytes", class.name(), class.bytes().len());
+///     println!("{} has {} bytes", class.name(), class.bytes()?.len());
 /// }
 /// # Ok::<(), calligraph::Error>(())
 /// ```

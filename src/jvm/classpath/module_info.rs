@@ -1,10 +1,8 @@
 //! What `module-info.class` says about exports, services and the main class.
 
-use bytes::{Buf, TryGetError};
-use noak::error::DecodeError;
-use noak::reader::Class;
-use noak::reader::cpool::{self, ConstantPool, Index};
 use rustc_hash::FxHashSet;
+
+use crate::jvm::classfile::{Decoded, Input, Outline, Pool, Strings};
 
 /// A module's declaration. Packages and classes have their internal names.
 #[derive(Debug, Default)]
@@ -17,72 +15,41 @@ pub(super) struct ModuleInfo {
     pub main_class: Option<String>,
 }
 
-#[derive(Debug, thiserror::Error)]
-pub(super) enum Corrupt {
-    #[error("corrupt class file: {0}")]
-    Class(#[from] DecodeError),
-    #[error("corrupt class file: a module attribute ends too early")]
-    Attribute(#[from] TryGetError),
-}
-
 impl ModuleInfo {
-    pub fn parse(bytes: &[u8]) -> Result<Self, Corrupt> {
-        let class = Class::new(bytes)?;
-        let pool = class.pool();
-        let mut module = Self::default();
-        for attribute in class.attributes() {
-            let attribute = attribute?;
-            let mut content = attribute.content();
-            match pool.retrieve(attribute.name())?.as_bytes() {
-                b"Module" => module.read_directives(pool, content)?,
-                b"ModuleMainClass" => module.main_class = Some(class_name(pool, content.try_get_u16()?)?),
-                _ => {}
-            }
+    pub fn parse(bytes: &[u8]) -> Decoded<Self> {
+        let (strings, mut module) = (Strings::default(), Self::default());
+        let Outline { pool, attributes, .. } = Outline::read(bytes, &strings)?;
+        if let Some(content) = pool.attribute(attributes, "Module")? {
+            module.read_directives(&pool, content)?;
+        }
+        if let Some(mut content) = pool.attribute(attributes, "ModuleMainClass")? {
+            module.main_class = Some(pool.class_name(content.u16()?)?.to_owned());
         }
         Ok(module)
     }
 
-    /// Reads the `Module` attribute (JVMS 4.7.25). noak's reader rejects a `requires` that has no version.
-    fn read_directives(&mut self, pool: &ConstantPool, mut content: &[u8]) -> Result<(), Corrupt> {
-        let content = &mut content;
-        let [name, _flags, _version] = words(content)?;
-        self.name = pool.retrieve(Index::<cpool::Module>::new(name)?)?.name.display().to_string();
-        for _ in 0..content.try_get_u16()? {
-            let [_required, _flags, _version] = words(content)?;
-        }
-        for _ in 0..content.try_get_u16()? {
-            let [package, _flags] = words(content)?;
-            if list(content)?.is_empty() {
-                self.exports.insert(pool.retrieve(Index::<cpool::Package>::new(package)?)?.name.display().to_string());
+    /// Reads the `Module` attribute (JVMS 4.7.25).
+    fn read_directives(&mut self, pool: &Pool, mut content: Input) -> Decoded<()> {
+        let [name, _flags, _version] = content.words()?;
+        self.name = pool.module_name(name)?.to_owned();
+        let _requires = content.table::<3>()?;
+        for _ in 0..content.u16()? {
+            let [package, _flags] = content.words()?;
+            if content.table::<1>()?.len() == 0 {
+                self.exports.insert(pool.module_name(package)?.to_owned());
             }
         }
-        for _ in 0..content.try_get_u16()? {
-            let [_opened, _flags] = words(content)?;
-            let _to = list(content)?;
+        for _ in 0..content.u16()? {
+            let [_opened, _flags] = content.words()?;
+            let _to = content.table::<1>()?;
         }
-        let _uses = list(content)?;
-        for _ in 0..content.try_get_u16()? {
-            let service = class_name(pool, content.try_get_u16()?)?;
-            for provider in list(content)? {
-                self.provides.push((service.clone(), class_name(pool, provider)?));
+        let _uses = content.table::<1>()?;
+        for _ in 0..content.u16()? {
+            let service = pool.class_name(content.u16()?)?;
+            for [provider] in content.table()? {
+                self.provides.push((service.to_owned(), pool.class_name(provider)?.to_owned()));
             }
         }
         Ok(())
     }
-}
-
-fn words<const N: usize>(content: &mut &[u8]) -> Result<[u16; N], TryGetError> {
-    let mut words = [0; N];
-    for word in &mut words {
-        *word = content.try_get_u16()?;
-    }
-    Ok(words)
-}
-
-fn list(content: &mut &[u8]) -> Result<Vec<u16>, TryGetError> {
-    (0..content.try_get_u16()?).map(|_| content.try_get_u16()).collect()
-}
-
-fn class_name(pool: &ConstantPool, index: u16) -> Result<String, DecodeError> {
-    Ok(pool.retrieve(Index::<cpool::Class>::new(index)?)?.name.display().to_string())
 }

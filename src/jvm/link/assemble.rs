@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::hierarchy::{ClassInfo, Hierarchy, Kind};
 use super::types::Core;
-use crate::jvm::classfile::{AccessFlags, Header, Strings};
+use crate::jvm::classfile::{AccessFlags, Header, Outline, Strings};
 use crate::jvm::classpath::{ClassFile, Tier};
 use crate::program::{Class, ClassFacts};
 use crate::{Error, Result};
@@ -27,7 +27,6 @@ struct Drafts<'a> {
 impl<'a> Hierarchy<'a> {
     /// Reads every header. With `stand_ins`, each abstract type gets a subclass that unknown clients wrote.
     pub fn of(files: &'a [ClassFile], strings: &'a Strings, stand_ins: bool) -> Result<Self> {
-        let headers: Vec<_> = files.par_iter().map(|file| Header::read(file.bytes(), strings)).collect();
         let mut drafts = Drafts::default();
         drafts.by_name.reserve(files.len());
         for file in files {
@@ -35,8 +34,17 @@ impl<'a> Hierarchy<'a> {
             drafts.by_name.insert(file.name(), class);
         }
         let object = *drafts.by_name.get(OBJECT).ok_or_else(|| Error::Setup(format!("the JDK has no {OBJECT}")))?;
+        let keep = |text: &str| match drafts.by_name.get_key_value(text) {
+            Some((&name, _)) => name,
+            None => strings.keep(text.to_owned()),
+        };
+        let read = |file: &ClassFile| {
+            let header = Outline::read(&file.glance()?, strings).and_then(|class| Header::of(&class, &keep));
+            header.map_err(|cause| Error::file(file.location(), cause))
+        };
+        let headers: Vec<_> = files.par_iter().map(read).collect();
         for (index, (file, header)) in files.iter().zip(headers).enumerate() {
-            let header = header.map_err(|cause| Error::file(file.location(), cause))?;
+            let header = header?;
             if header.parent.is_none() && file.name() != OBJECT {
                 return Err(Error::file(file.location(), "the class has no superclass"));
             }

@@ -222,7 +222,8 @@ impl<'a> Hierarchy<'a> {
     pub fn members(&self, class: Class) -> Option<&Members<'a>> {
         let info = self.info(class);
         let Kind::File(file) = info.kind else { return None };
-        let read = || Members::read(file.bytes(), self.strings).expect("reading the header checked the members");
+        let bytes = || file.bytes().expect("the JDK is not rewritten while it is in use");
+        let read = || Members::read(bytes(), self.strings).expect("reading the header checked the members");
         Some(info.members.get_or_init(|| Box::new(read())))
     }
 

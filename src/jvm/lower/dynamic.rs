@@ -1,12 +1,10 @@
 //! `invokedynamic` and dynamic constants: lambdas, string concatenation, records, switches and the rest.
 
-use noak::reader::cpool::MethodKind;
-
 use super::builder::{Builder, Dispatch, Value};
 use super::method::Lowering;
 use crate::jvm::bytecode::{Flow, Invoke, Op, Operand};
 use crate::jvm::classfile::descriptor::{self, MethodType};
-use crate::jvm::classfile::{Bootstrap, Constant, Decoded, Handle, Member};
+use crate::jvm::classfile::{Bootstrap, Constant, Decoded, Handle, Member, MethodKind};
 use crate::jvm::link::{Kind, Purpose};
 use crate::jvm::made::{Stub, Subject, Variable};
 use crate::jvm::reflect::Realm;

@@ -4,7 +4,6 @@
 //! its operand can be traced to, or else those of all lookups.
 
 use super::site::Site;
-use crate::jvm::classfile::Constant;
 use crate::jvm::classfile::descriptor::MethodType;
 use crate::jvm::made::{Stub, Subject, Suspicion};
 use crate::jvm::reflect::{Kind, Parameters, Pattern, Query, Realm, Sign};
@@ -176,9 +175,7 @@ impl Site<'_, '_, '_> {
         let host = self.point.host;
         let outer = classes.info(host).name.split('$').next().and_then(|outer| classes.defined(outer));
         let pools = [Some(host), outer].into_iter().flatten().map(|class| &classes.members_of_owner(class).pool);
-        let texts = pools.flat_map(|pool| pool.constants());
-        let names: Vec<_> =
-            texts.filter_map(|it| if let Constant::String(text) = it { Some(text) } else { None }).collect();
+        let names: Vec<_> = pools.flat_map(|pool| pool.strings()).collect();
         let owners = classes.ancestors(if is_unknown { host } else { class });
         for field in
             owners.flat_map(|owner| classes.fields(owner)).filter(|&it| names.contains(&classes.field(it).name))

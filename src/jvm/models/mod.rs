@@ -8,7 +8,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::bytecode::{Flow, Operand};
-use super::classfile::{Declaration, Member};
+use super::classfile::{Declaration, Member, starts_with};
 use crate::{Error, Result};
 
 const SHIPPED: [(&str, &str); 4] = [
@@ -43,7 +43,7 @@ impl Methods {
     pub fn matches(&self, method: &Declaration) -> bool {
         let is_named =
             |name: &String| name.strip_suffix('*').map_or(name == method.name, |it| method.name.starts_with(it));
-        self.names.iter().any(is_named) && method.descriptor.starts_with(&self.descriptor)
+        self.names.iter().any(is_named) && starts_with(method.descriptor, &self.descriptor)
     }
 }
 
@@ -257,7 +257,7 @@ impl Models {
     /// The constant that the JDK's code gets from a field or method. The last row that fits decides.
     pub fn assumed_value(&self, member: Member) -> Option<Operand> {
         let fits = |row: &&Assumption| {
-            (row.class == "*" || row.class == member.class) && member.descriptor.starts_with(&row.descriptor)
+            (row.class == "*" || row.class == member.class) && starts_with(member.descriptor, &row.descriptor)
         };
         self.assumptions.get(member.name)?.iter().rfind(fits)?.value
     }

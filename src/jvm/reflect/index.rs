@@ -46,9 +46,7 @@ impl<'a> Index<'a> {
             let mut flows = classes.overloads(class, text).filter_map(|method| self.flow(classes, method));
             flows.any(|flow| flow.nodes.iter().any(|node| is_text(node.op)))
         };
-        let constants = classes.members_of_owner(class).pool.constants();
-        let texts = constants.filter_map(|it| if let Constant::String(text) = it { Some(text) } else { None });
-        texts.filter(|text| !names_itself(text)).collect()
+        classes.members_of_owner(class).pool.strings().filter(|text| !names_itself(text)).collect()
     }
 
     pub fn acquaintances(&self, classes: &Hierarchy<'a>) -> &Acquaintances<'a> {

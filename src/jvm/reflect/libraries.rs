@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::jvm::classfile::Constant;
 use crate::jvm::classpath::Tier;
 use crate::jvm::link::{Hierarchy, Kind};
 use crate::program::Class;
@@ -33,9 +32,7 @@ impl<'a> Acquaintances<'a> {
             return Self::default();
         }
         let pairs_of = |&class: &Class| {
-            let constants = classes.members_of_owner(class).pool.constants();
-            let named =
-                constants.filter_map(|it| if let Constant::Class(name) = it { classes.defined(name) } else { None });
+            let named = classes.members_of_owner(class).pool.classes().filter_map(|name| classes.defined(name));
             let both_ways = named.flat_map(|other| [(class, other), (other, class)]);
             let pairs = both_ways.filter_map(|(one, other)| home_of(classes, one).zip(dependency_of(classes, other)));
             pairs.collect::<FxHashSet<_>>()

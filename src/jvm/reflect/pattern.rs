@@ -1,5 +1,7 @@
 //! What is known of a string: all of it, or how it starts and ends.
 
+use crate::jvm::classfile::starts_with;
+
 /// A set of strings.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Pattern {
@@ -40,8 +42,8 @@ impl Pattern {
     }
 
     pub fn matches(&self, text: &str) -> bool {
-        text.strip_prefix(&self.prefix)
-            .is_some_and(|rest| self.suffix.as_ref().map_or(rest.is_empty(), |it| rest.ends_with(it)))
+        let Some(suffix) = &self.suffix else { return text == self.prefix };
+        text.len() >= self.known() && starts_with(text, &self.prefix) && (suffix.is_empty() || text.ends_with(suffix))
     }
 
     /// The same for internal class names.

@@ -1,0 +1,226 @@
+//! The constant pool (JVMS 4.4) and the bootstrap methods. A constant is decoded when it is asked for.
+
+use std::borrow::Cow;
+
+use super::input::{Attributes, Input};
+use super::{Bootstrap, Constant, Decoded, Handle, Member, MethodKind, Strings};
+
+const TEXT: u8 = 1;
+const INTEGER: u8 = 3;
+const FLOAT: u8 = 4;
+const LONG: u8 = 5;
+const DOUBLE: u8 = 6;
+const CLASS: u8 = 7;
+const STRING: u8 = 8;
+const FIELD: u8 = 9;
+const METHOD: u8 = 10;
+const INTERFACE_METHOD: u8 = 11;
+const NAME_AND_TYPE: u8 = 12;
+const HANDLE: u8 = 15;
+const METHOD_TYPE: u8 = 16;
+const DYNAMIC: u8 = 17;
+const CALL_SITE: u8 = 18;
+const MODULE: u8 = 19;
+const PACKAGE: u8 = 20;
+
+/// The size of a constant by its tag, without the bytes of a text; 0 if there is no such tag.
+const SIZES: [u8; 256] = {
+    let (mut sizes, mut tag) = ([0; 256], 0);
+    while tag <= PACKAGE {
+        sizes[tag as usize] = match tag {
+            TEXT | CLASS | STRING | METHOD_TYPE | MODULE | PACKAGE => 3,
+            HANDLE => 4,
+            INTEGER | FLOAT | FIELD | METHOD | INTERFACE_METHOD | NAME_AND_TYPE | DYNAMIC | CALL_SITE => 5,
+            LONG | DOUBLE => 9,
+            _ => 0,
+        };
+        tag += 1;
+    }
+    sizes
+};
+
+/// Where an index that has no constant starts.
+const UNUSED: u32 = u32::MAX;
+
+/// A class's constants.
+pub struct Pool<'a> {
+    bytes: &'a [u8],
+    /// Where each constant's tag is.
+    starts: Vec<u32>,
+    bootstraps: Vec<Input<'a>>,
+    strings: &'a Strings,
+}
+
+impl<'a> Pool<'a> {
+    pub(super) fn read(input: &mut Input<'a>, strings: &'a Strings) -> Decoded<Self> {
+        let mut starts = vec![UNUSED; input.u16()?.into()];
+        let (mut index, mut end) = (1, 0);
+        while let Some(start) = starts.get_mut(index) {
+            let [tag, high, low] = Input(input.0.get(end..).unwrap_or_default()).array()?;
+            if SIZES[usize::from(tag)] == 0 {
+                return Err("a constant has an unknown tag".into());
+            }
+            *start = end as u32;
+            // The tags follow no pattern, so a branch on them would cost more than all the rest.
+            end += usize::from(SIZES[usize::from(tag)]);
+            end += usize::from(std::hint::select_unpredictable(tag == TEXT, u16::from_be_bytes([high, low]), 0));
+            index += 1 + usize::from(matches!(tag, LONG | DOUBLE));
+        }
+        Ok(Self { bytes: input.bytes(end)?, starts, bootstraps: Vec::new(), strings })
+    }
+
+    pub(super) fn find_bootstraps(&mut self, of_class: Attributes<'a>) -> Decoded<()> {
+        let Some(mut input) = self.attribute(of_class, "BootstrapMethods")? else { return Ok(()) };
+        for _ in 0..input.u16()? {
+            self.bootstraps.push(input);
+            _ = (input.u16()?, input.table::<1>()?);
+        }
+        Ok(())
+    }
+
+    /// The content of the first attribute with this name.
+    #[inline]
+    pub fn attribute(&self, attributes: Attributes<'a>, name: &str) -> Decoded<Option<Input<'a>>> {
+        for (index, content) in attributes {
+            if self.raw_text(index)? == name.as_bytes() {
+                return Ok(Some(Input(content)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// A constant's tag, and the bytes after it.
+    #[inline]
+    fn item(&self, index: u16) -> Option<(u8, Input<'a>)> {
+        let (&tag, rest) = self.bytes.get(*self.starts.get(usize::from(index))? as usize..)?.split_first()?;
+        Some((tag, Input(rest)))
+    }
+
+    #[inline]
+    fn tagged(&self, index: u16, fits: impl Fn(u8) -> bool, role: &str) -> Decoded<Input<'a>> {
+        self.item(index).filter(|&(tag, _)| fits(tag)).map(|(_, input)| input).ok_or_else(|| misused(role))
+    }
+
+    fn indices(&self, fits: impl Fn(u8) -> bool) -> impl Iterator<Item = u16> {
+        (1..self.starts.len() as u16).filter(move |&index| self.item(index).is_some_and(|(tag, _)| fits(tag)))
+    }
+
+    #[inline]
+    pub(super) fn raw_text(&self, index: u16) -> Decoded<&'a [u8]> {
+        let mut input = self.tagged(index, |tag| tag == TEXT, "text")?;
+        let length = input.u16()?;
+        input.bytes(length.into())
+    }
+
+    #[inline]
+    pub fn text(&self, index: u16) -> Decoded<&'a str> {
+        let bytes = self.raw_text(index)?;
+        // SAFETY: ASCII is UTF-8.
+        Ok(if bytes.is_ascii() { unsafe { str::from_utf8_unchecked(bytes) } } else { self.decode(bytes) })
+    }
+
+    /// Half a surrogate pair is valid in Java, and becomes U+FFFD here.
+    #[cold]
+    fn decode(&self, bytes: &'a [u8]) -> &'a str {
+        match simd_cesu8::mutf8::decode_lossy(bytes) {
+            Cow::Borrowed(text) => text,
+            Cow::Owned(text) => self.strings.keep(text),
+        }
+    }
+
+    /// Fails if a text has a byte that JVMS 4.4.7 forbids.
+    pub fn check_texts(&self) -> Decoded<()> {
+        let is_sound = |text: &[u8]| text.iter().fold(true, |sound, byte| sound & matches!(byte, 1..0xF0));
+        let mut texts = self.indices(|tag| tag == TEXT).flat_map(|index| self.raw_text(index));
+        if texts.all(is_sound) { Ok(()) } else { Err("a text is not in modified UTF-8".into()) }
+    }
+
+    #[inline]
+    pub fn class_name(&self, index: u16) -> Decoded<&'a str> {
+        self.text(self.tagged(index, |tag| tag == CLASS, "class")?.u16()?)
+    }
+
+    /// The name of a module or a package.
+    pub fn module_name(&self, index: u16) -> Decoded<&'a str> {
+        self.text(self.tagged(index, |tag| matches!(tag, MODULE | PACKAGE), "module or package")?.u16()?)
+    }
+
+    #[inline]
+    fn name_and_type(&self, index: u16) -> Decoded<(&'a str, &'a str)> {
+        let [name, descriptor] = self.tagged(index, |tag| tag == NAME_AND_TYPE, "name and type")?.words()?;
+        Ok((self.text(name)?, self.text(descriptor)?))
+    }
+
+    pub fn member(&self, index: u16) -> Decoded<Member<'a>> {
+        let [class, name_and_type] = self.tagged(index, is_member, "field or method")?.words()?;
+        let (name, descriptor) = self.name_and_type(name_and_type)?;
+        Ok(Member { class: self.class_name(class)?, name, descriptor })
+    }
+
+    /// Every field and method that the class refers to.
+    pub fn members(&self) -> impl Iterator<Item = Member<'a>> {
+        self.indices(is_member).flat_map(|index| self.member(index))
+    }
+
+    /// Every class that it names.
+    pub fn classes(&self) -> impl Iterator<Item = &'a str> {
+        self.indices(|tag| tag == CLASS).flat_map(|index| self.class_name(index))
+    }
+
+    /// Every string constant.
+    pub fn strings(&self) -> impl Iterator<Item = &'a str> {
+        self.indices(|tag| tag == STRING).flat_map(|index| self.text(self.tagged(index, |_| true, "string")?.u16()?))
+    }
+
+    /// Whether any constant is this text.
+    pub(super) fn has_text(&self, text: &memchr::memmem::Finder) -> bool {
+        text.find(self.bytes).is_some()
+            && self.indices(|tag| tag == TEXT).any(|index| self.raw_text(index).is_ok_and(|it| it == text.needle()))
+    }
+
+    /// The indices of the `invokedynamic` constants.
+    pub(super) fn call_sites(&self) -> impl Iterator<Item = u16> {
+        (!self.bootstraps.is_empty()).then(|| self.indices(|tag| tag == CALL_SITE)).into_iter().flatten()
+    }
+
+    pub fn constant(&self, index: u16) -> Decoded<Constant<'a>> {
+        let (tag, mut input) = self.item(index).ok_or_else(|| misused("value"))?;
+        Ok(match tag {
+            INTEGER => Constant::Integer(input.i32()?),
+            FLOAT => Constant::Number("F"),
+            LONG => Constant::Number("J"),
+            DOUBLE => Constant::Number("D"),
+            STRING => Constant::String(self.text(input.u16()?)?),
+            CLASS => Constant::Class(self.text(input.u16()?)?),
+            METHOD_TYPE => Constant::MethodType(self.text(input.u16()?)?),
+            HANDLE => Constant::Handle(self.handle(index)?),
+            DYNAMIC => Constant::Dynamic { index, descriptor: self.name_and_type(input.words::<2>()?[1])?.1 },
+            _ => return Err(misused("value")),
+        })
+    }
+
+    fn handle(&self, index: u16) -> Decoded<Handle<'a>> {
+        let mut input = self.tagged(index, |tag| tag == HANDLE, "method handle")?;
+        let kind = MethodKind::numbered(input.u8()?).ok_or("a method handle is of an unknown kind")?;
+        Ok(Handle { kind, member: self.member(input.u16()?)? })
+    }
+
+    pub fn bootstrap(&self, index: u16) -> Decoded<Bootstrap<'a>> {
+        let mut site = self.tagged(index, |tag| matches!(tag, DYNAMIC | CALL_SITE), "dynamic call site")?;
+        let [position, name_and_type] = site.words()?;
+        let (name, descriptor) = self.name_and_type(name_and_type)?;
+        let mut entry = *self.bootstraps.get(usize::from(position)).ok_or("a bootstrap method is missing")?;
+        let method = self.handle(entry.u16()?)?;
+        let arguments = entry.table()?.map(|[index]| self.constant(index)).collect::<Decoded<_>>()?;
+        Ok(Bootstrap { name, descriptor, method, arguments })
+    }
+}
+
+fn is_member(tag: u8) -> bool {
+    matches!(tag, FIELD | METHOD | INTERFACE_METHOD)
+}
+
+#[cold]
+fn misused(role: &str) -> super::Corrupt {
+    super::Corrupt(format!("a constant is not the {role} that it is used as"))
+}
