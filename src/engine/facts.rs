@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
+use super::ahead::Ahead;
 use super::guide::Guide;
 use super::inquiry::Inquiry;
 use super::lowered::{Labels, Lowered, Span, room};
@@ -20,6 +21,7 @@ pub struct Facts<'p> {
     classes: &'p [ClassFacts],
     lowered: RefCell<Lowered>,
     buffer: RefCell<Body>,
+    ahead: Ahead,
     everything: OnceCell<Everything>,
     pub guide: RefCell<Guide>,
     pub inquiry: Inquiry,
@@ -55,6 +57,7 @@ impl<'p> Facts<'p> {
             classes: program.classes(),
             lowered: RefCell::new(lowered),
             buffer: RefCell::new(Body { locals: room(), statements: room(), calls: room(), ..Body::default() }),
+            ahead: Ahead::default(),
             everything: OnceCell::new(),
             guide: RefCell::default(),
             inquiry: Inquiry::default(),
@@ -88,8 +91,26 @@ impl<'p> Facts<'p> {
 
     #[inline(never)]
     fn lower(&self, method: Method) -> usize {
-        let mut body = self.read(method);
-        self.lowered.borrow_mut().add(method, self.program.role(method), &mut body)
+        let ready = self.ahead.take(self.program, method, &mut self.buffer.borrow_mut());
+        let add = |body: &mut Body| {
+            let named = body
+                .calls
+                .iter()
+                .filter_map(|it| if let Target::Direct(callee) = it.target { Some(callee) } else { None });
+            named.for_each(|callee| self.expect(callee));
+            self.lowered.borrow_mut().add(method, self.program.role(method), body)
+        };
+        ready.map_or_else(|| add(&mut self.read(method)), |mut body| add(&mut body))
+    }
+
+    /// Runs `solve`, while other threads lower what its calls name and its lookups find.
+    pub fn lowering_ahead<T>(&self, solve: impl FnOnce() -> T) -> T {
+        self.ahead.during(self.program, solve)
+    }
+
+    #[inline]
+    fn expect(&self, method: Method) {
+        self.ahead.expect(method, || self.lowered.borrow().number_of(method.0).is_some());
     }
 
     /// Lowers a body again. See [`Lowered::revise`].
@@ -147,7 +168,7 @@ impl<'p> Facts<'p> {
 
     #[inline]
     pub fn defines_rows(&self, class: u32, selector: u32) -> Option<[u32; 1]> {
-        self.program.defines(Class(class), Selector(selector)).map(|method| [method.0])
+        self.program.defines(Class(class), Selector(selector)).inspect(|&it| self.expect(it)).map(|method| [method.0])
     }
 
     pub fn entry_rows(&self) -> impl Iterator<Item = [u32; 1]> {

@@ -1,5 +1,6 @@
 //! Runs rules on a program. Nothing here knows a front end or an algorithm.
 
+mod ahead;
 mod compiled;
 pub(crate) mod differential;
 pub(crate) mod evidence;
@@ -139,7 +140,7 @@ impl Algorithm {
     }
 
     fn solve_whole<'a>(&self, run: &'a Run<'a>) -> Result<Solution> {
-        let solution = self.solve(run);
+        let solution = run.facts.lowering_ahead(|| self.solve(run));
         self.ended_whole(run).map(|()| solution)
     }
 

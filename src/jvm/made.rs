@@ -1,9 +1,6 @@
-//! The methods, topics and variables that the front end makes up, and their numbers.
+//! The methods, topics and variables that the front end makes up.
 
-use std::hash::Hash;
-use std::sync::Mutex;
-
-use rustc_hash::FxHashMap;
+use std::sync::Arc;
 
 use super::reflect::{Need, Query, Realm};
 use crate::program::{Class, Field, Method, Topic};
@@ -78,9 +75,9 @@ pub enum Stub {
     /// The same for the application's classes alone.
     ConstructOwn(Class, Option<usize>),
     /// Runs the members of all exposed classes that match.
-    Search(Query),
+    Search(Arc<Query>),
     /// Offers the members of the class that match and that need this of it.
-    Match(Class, Query, Need),
+    Match(Class, Arc<Query>, Need),
     /// Offers the constructors of a dependency's class to the calls that have no cast.
     Buildable(Class),
     /// Code outside its own jar makes, names or extends this class of a dependency.
@@ -129,7 +126,7 @@ pub enum Suspicion {
     Revives,
     Proxies,
     Provides,
-    Uses(Query),
+    Uses(Arc<Query>),
     /// A missing supertype of the class may declare, and call, any of its methods.
     CallsBack(Class),
 }
@@ -144,7 +141,7 @@ pub enum Subject {
     /// The fields that any lookup has found.
     Fields(Realm),
     /// The members of exposed classes that match.
-    Matching(Query),
+    Matching(Arc<Query>),
     /// Called once the program uses the optional part of the JDK at this position.
     Part(usize),
     /// Called once the class has an instance. For a class of the JDK, only if something is known to wait for that.
@@ -196,27 +193,4 @@ pub enum Variable {
     Resolved,
     /// A `$name` of the models table.
     Shared(String),
-}
-
-/// Numbers values in the order in which they are first seen.
-pub struct Interner<T> {
-    numbers: Mutex<FxHashMap<T, usize>>,
-    values: boxcar::Vec<T>,
-}
-
-impl<T> Default for Interner<T> {
-    fn default() -> Self {
-        Self { numbers: Mutex::default(), values: boxcar::Vec::new() }
-    }
-}
-
-impl<T: Clone + Eq + Hash> Interner<T> {
-    pub fn number(&self, value: T) -> usize {
-        let mut numbers = self.numbers.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
-        *numbers.entry(value).or_insert_with_key(|value| self.values.push(value.clone()))
-    }
-
-    pub fn get(&self, number: usize) -> &T {
-        &self.values[number]
-    }
 }

@@ -10,6 +10,7 @@ pub mod classpath;
 mod declarations;
 mod entries;
 mod fingerprints;
+mod interner;
 mod keys;
 mod link;
 mod lower;
@@ -149,6 +150,18 @@ impl Program for JvmProgram {
 
     fn lower(&self, method: Method, body: &mut Body) -> Result<()> {
         self.with_world(|world| lower::lower(world, method, body))
+    }
+
+    fn lowers_ahead(&self) -> bool {
+        true
+    }
+
+    fn lower_ahead(&self, method: Method, body: &mut Body) -> bool {
+        self.with_world(|world| lower::lower_ahead(world, method, body))
+    }
+
+    fn sort_methods(&self, methods: &mut [Method]) {
+        self.with_world(|world| world.sort_methods(methods));
     }
 
     fn role(&self, method: Method) -> Role {

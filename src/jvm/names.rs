@@ -1,5 +1,8 @@
 //! Stable names for hidden methods, which say what each stands for.
 
+use itertools::Itertools;
+use rayon::prelude::*;
+
 use super::link::Kind;
 use super::made::{Stub, Subject, Variable};
 use super::world::World;
@@ -69,6 +72,22 @@ impl World<'_> {
             Stub::Awake(method, passed) => on_method(&format!("past {passed} conditions"), method),
             Stub::Relay(topic) => format!("<relay {}>", self.topic_name(*topic)),
         }
+    }
+
+    /// Sorts by name, with the names of one class in memory at a time.
+    pub fn sort_methods(&self, methods: &mut [Method]) {
+        let classes = &self.classes;
+        let owner = |method: Method| self.as_stub(method).is_none().then(|| classes.owner(method));
+        methods.sort_unstable();
+        let mut by_class =
+            methods.chunk_by_mut(|&one, &other| owner(one).is_some() && owner(one) == owner(other)).collect_vec();
+        by_class
+            .par_iter_mut()
+            .with_min_len(256)
+            .for_each(|own| own.sort_by_cached_key(|&method| self.method_name(method)));
+        by_class.sort_by_cached_key(|own| self.method_name(own[0]));
+        let sorted = by_class.iter().flat_map(|own| own.iter().copied()).collect_vec();
+        methods.copy_from_slice(&sorted);
     }
 
     /// `pkg/Class.name`, or a description in angle brackets of what no class declares.

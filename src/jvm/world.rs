@@ -6,8 +6,9 @@ use std::sync::OnceLock;
 use super::classfile::AccessFlags;
 use super::classpath::ClassPath;
 use super::entries::Roots;
+use super::interner::Interner;
 use super::link::{Hierarchy, Kind, Signature};
-use super::made::{Interner, Stub, Subject, Variable};
+use super::made::{Stub, Subject, Variable};
 use super::models::{Models, Row};
 use super::reads::Searched;
 use super::reflect::Index;
@@ -66,6 +67,11 @@ impl<'a> World<'a> {
 
     pub fn stub(&self, stub: Stub) -> Method {
         Method::at(self.classes.method_count() + self.stubs.number(stub))
+    }
+
+    /// The same, if it has its number already.
+    pub fn known_stub(&self, stub: &Stub) -> Option<Method> {
+        Some(Method::at(self.classes.method_count() + self.stubs.find(stub)?))
     }
 
     /// What a method stands for, unless a class file declares it.

@@ -75,6 +75,17 @@ pub trait Program: Sync {
     /// Writes the body of `method` into `body`, which is empty.
     fn lower(&self, method: Method, body: &mut Body) -> Result<()>;
 
+    /// Whether lowering costs enough to be worth threads of its own, which call [`Self::lower_ahead`].
+    fn lowers_ahead(&self) -> bool {
+        false
+    }
+
+    /// Tries [`Self::lower`] before the body is asked for. It gives up, with `false`, on an error, and
+    /// rather than give a method an id, which would then depend on timing.
+    fn lower_ahead(&self, _method: Method, _body: &mut Body) -> bool {
+        false
+    }
+
     /// Whose method it is.
     fn role(&self, method: Method) -> Role;
 

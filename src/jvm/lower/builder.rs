@@ -1,5 +1,7 @@
 //! Adds well-typed statements and calls to a body.
 
+use std::cell::Cell;
+
 use smallvec::SmallVec;
 
 use crate::jvm::classfile::AccessFlags;
@@ -21,6 +23,15 @@ pub enum Dispatch {
     Exact,
 }
 
+/// When a body is lowered.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Timing {
+    OnRequest,
+    Ahead,
+    /// Ahead, and it has needed a stub that has no number yet. The body is worthless.
+    TooEarly,
+}
+
 pub struct Builder<'w, 'a> {
     pub world: &'w World<'a>,
     pub classes: &'w Hierarchy<'a>,
@@ -30,14 +41,36 @@ pub struct Builder<'w, 'a> {
     pub origin: Origin,
     /// A class whose initialisation has begun whenever this body runs.
     pub inside: Option<Class>,
+    pub timing: Cell<Timing>,
     pooled: SmallVec<[(Class, Local); 4]>,
     called_once: rustc_hash::FxHashSet<Method>,
 }
 
 impl<'w, 'a> Builder<'w, 'a> {
-    pub fn new(world: &'w World<'a>, method: Method, body: &'w mut Body) -> Self {
+    pub fn new(world: &'w World<'a>, method: Method, body: &'w mut Body, timing: Timing) -> Self {
         let (origin, pooled, called_once) = Default::default();
-        Self { world, classes: &world.classes, method, body, origin, inside: None, pooled, called_once }
+        Self {
+            world,
+            classes: &world.classes,
+            method,
+            body,
+            origin,
+            inside: None,
+            timing: timing.into(),
+            pooled,
+            called_once,
+        }
+    }
+
+    /// The method that is this stub.
+    pub fn hidden(&self, stub: Stub) -> Method {
+        if self.timing.get() == Timing::OnRequest {
+            return self.world.stub(stub);
+        }
+        self.world.known_stub(&stub).unwrap_or_else(|| {
+            self.timing.set(Timing::TooEarly);
+            self.method
+        })
     }
 
     pub fn add(&mut self, statement: Statement) {
@@ -315,21 +348,21 @@ impl<'w, 'a> Builder<'w, 'a> {
 
     /// Runs a stub that takes and returns nothing.
     pub fn run(&mut self, stub: Stub) {
-        self.call_once(self.world.stub(stub), CallKind::Reflective);
+        self.call_once(self.hidden(stub), CallKind::Reflective);
     }
 
     pub fn offer(&mut self, subject: Subject, stub: Stub) {
-        self.add(Statement::Offer { topic: self.world.topic(subject), callee: self.world.stub(stub) });
+        self.add(Statement::Offer { topic: self.world.topic(subject), callee: self.hidden(stub) });
     }
 
     /// Offers the stub only once `condition` is called.
     pub fn offer_once(&mut self, condition: Subject, subject: Subject, stub: Stub) {
-        self.offer(condition, Stub::Gate(self.world.topic(subject), self.world.stub(stub)));
+        self.offer(condition, Stub::Gate(self.world.topic(subject), self.hidden(stub)));
     }
 
     /// Calls a reflective stub, and adds what it returns to `result`.
     pub fn call_stub(&mut self, stub: Stub, target: Value, argument: Value, result: Value) {
-        self.call(Target::Direct(self.world.stub(stub)), CallKind::Reflective, None, &[target, argument], result);
+        self.call(Target::Direct(self.hidden(stub)), CallKind::Reflective, None, &[target, argument], result);
     }
 
     /// Calls the reflective stubs that are offered under a topic, and adds what they return to `result`.

@@ -28,10 +28,10 @@ impl Builder<'_, '_> {
         }
         let called = world.roots.called.iter().map(|&method| Stub::Entry(method));
         for stub in called.chain(world.roots.callbacks.iter().map(|&method| Stub::Callback(method))) {
-            self.call_once(world.stub(stub), CallKind::Runtime);
+            self.call_once(self.hidden(stub), CallKind::Runtime);
         }
         for &field in &world.roots.fields {
-            self.call_once(world.stub(Stub::Share(field)), CallKind::Runtime);
+            self.call_once(self.hidden(Stub::Share(field)), CallKind::Runtime);
         }
         self.mention_names(&world.index.resources.own, Realm::Program);
         self.mention_names(&world.index.resources.foreign, Realm::Program);
@@ -83,7 +83,7 @@ impl Builder<'_, '_> {
         classes
             .into_iter()
             .flatten()
-            .for_each(|class| self.call_once(self.world.stub(Stub::Supply(class)), CallKind::Runtime));
+            .for_each(|class| self.call_once(self.hidden(Stub::Supply(class)), CallKind::Runtime));
     }
 
     pub(super) fn client_makes(&mut self, wanted: Class) {

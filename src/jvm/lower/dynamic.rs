@@ -208,7 +208,7 @@ impl<'a> Builder<'_, 'a> {
             }
             Constant::Dynamic { index, descriptor } => {
                 let computed = Some(self.any_local());
-                let stub = self.world.stub(Stub::Constant(host, index));
+                let stub = self.hidden(Stub::Constant(host, index));
                 self.call(crate::program::Target::Direct(stub), CallKind::Runtime, None, &[], computed);
                 let fitting = self.cast_described(computed, descriptor);
                 return self.as_object(fitting, descriptor);
@@ -243,7 +243,7 @@ impl<'a> Builder<'_, 'a> {
             values.push(self.conjure(self.classes.type_named(name)));
         }
         let (arguments, result) = (self.union(&values), Some(self.any_local()));
-        let stub = self.world.stub(self.handle_stub(site.method)?);
+        let stub = self.hidden(self.handle_stub(site.method)?);
         self.call(crate::program::Target::Direct(stub), CallKind::Runtime, None, &[None, arguments], result);
         result
     }

@@ -1,5 +1,7 @@
 //! What a lookup of members reaches when its class is unknown.
 
+use std::sync::Arc;
+
 use super::builder::Builder;
 use crate::jvm::classpath::Tier;
 use crate::jvm::made::{Stub, Subject};
@@ -8,7 +10,7 @@ use crate::program::Class;
 
 impl Builder<'_, '_> {
     /// Offers what a lookup on an unknown class of the program may find, each member once its need is met.
-    pub(super) fn search(&mut self, query: &Query) {
+    pub(super) fn search(&mut self, query: &Arc<Query>) {
         let classes = self.classes;
         for class in classes.all_defined().filter(|&class| !classes.in_jdk(class)) {
             let mut needs = Vec::new();
@@ -23,20 +25,20 @@ impl Builder<'_, '_> {
         }
     }
 
-    fn offer_when_met(&mut self, class: Class, query: &Query, need: Need) {
+    fn offer_when_met(&mut self, class: Class, query: &Arc<Query>, need: Need) {
         let mut offers = Stub::Match(class, query.clone(), need);
         let sign = need.sign.subject(class);
         let Some(jar) = dependency_of(self.classes, class).filter(|_| need.acquaintance) else {
             return sign.into_iter().for_each(|sign| self.offer(sign, offers.clone()));
         };
         if let Some(sign) = sign {
-            offers = Stub::Gate(self.world.topic(sign), self.world.stub(offers));
+            offers = Stub::Gate(self.world.topic(sign), self.hidden(offers));
         }
         self.offer(Subject::Searched(jar.into()), offers.clone());
         self.offer(Subject::Adopted(class), offers);
     }
 
-    pub(super) fn offer_matches(&mut self, class: Class, query: &Query, met: Need) {
+    pub(super) fn offer_matches(&mut self, class: Class, query: &Arc<Query>, met: Need) {
         for (stub, _) in query.guessed_members(self.world, class).into_iter().filter(|&(_, need)| need == met) {
             self.offer(Subject::Matching(query.clone()), stub);
         }

@@ -81,14 +81,14 @@ impl Site<'_, '_, '_> {
                 }
             }
             if is_unknown && self.realm == Realm::Program {
-                self.builder.offer(self.own_topic(), Stub::Search(query.clone()));
+                self.builder.offer(self.own_topic(), Stub::Search(query.clone().into()));
                 if query.is_blind() && query.kind != Kind::Field && query.annotation.is_none() {
                     self.builder.open_acquaintances(self.point.host, Subject::Searched);
                 }
             }
         }
         if is_unknown {
-            self.report_guess(queries.into_iter().map(Suspicion::Uses));
+            self.report_guess(queries.into_iter().map(|query| Suspicion::Uses(query.into())));
         }
     }
 

@@ -18,7 +18,7 @@ mod site;
 mod stubs;
 mod suspicions;
 
-use builder::Builder;
+use builder::{Builder, Timing};
 
 use super::made::Stub;
 use super::world::World;
@@ -27,7 +27,20 @@ use crate::{Error, Result};
 
 /// See [`Program::lower`](crate::program::Program::lower).
 pub fn lower(world: &World, method: Method, body: &mut Body) -> Result<()> {
-    let mut builder = Builder::new(world, method, body);
+    write(&mut Builder::new(world, method, body, Timing::OnRequest))
+}
+
+/// See [`Program::lower_ahead`](crate::program::Program::lower_ahead).
+pub fn lower_ahead(world: &World, method: Method, body: &mut Body) -> bool {
+    let mut builder = Builder::new(world, method, body, Timing::Ahead);
+    // Most other stubs lead to new ones.
+    matches!(world.as_stub(method), None | Some(Stub::Lambda(..) | Stub::Invoke(_)))
+        && write(&mut builder).is_ok()
+        && builder.timing.get() == Timing::Ahead
+}
+
+fn write(builder: &mut Builder) -> Result<()> {
+    let (world, method) = (builder.world, builder.method);
     let (outcome, class) = match world.as_stub(method) {
         None => (builder.declared_method(), world.classes.owner(method)),
         Some(&Stub::Lambda(class, position)) => (builder.lambda_method(class, position), class),
@@ -37,8 +50,8 @@ pub fn lower(world: &World, method: Method, body: &mut Body) -> Result<()> {
             return Ok(());
         }
     };
-    body.calls.sort_by_key(|call| call.origin.offset);
-    body.tests.sort_by_key(|test| test.origin.offset);
+    builder.body.calls.sort_by_key(|call| call.origin.offset);
+    builder.body.tests.sort_by_key(|test| test.origin.offset);
     outcome.map_err(|cause| {
         Error::file(world.classes.info(class).location(), format_args!("{cause}, in {}", world.method_name(method)))
     })

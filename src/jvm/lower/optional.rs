@@ -45,7 +45,7 @@ impl Builder<'_, '_> {
         let Some(stub) = self.world.as_stub(method) else { return };
         let Some(condition) = self.conditions(stub).into_iter().nth(passed) else { return self.stub(stub) };
         let own = Subject::Site(self.method, 0);
-        let gate = Stub::Gate(self.world.topic(own.clone()), self.world.stub(Stub::Awake(method, passed + 1)));
+        let gate = Stub::Gate(self.world.topic(own.clone()), self.hidden(Stub::Awake(method, passed + 1)));
         self.offer(condition, gate);
         let [target, argument, result] = [(); 3].map(|()| Some(self.any_local()));
         (self.body.parameters, self.body.result) = (vec![target, argument], result);

@@ -8,8 +8,9 @@ impl Builder<'_, '_> {
     /// Records a gap, and what might happen there.
     pub(super) fn suspect(&mut self, kind: GapKind, subject: String, suspicion: Suspicion) {
         self.gap(kind, subject);
+        let might_call = self.hidden(Stub::Suspect(suspicion));
         if let Some(gap) = self.body.gaps.last_mut() {
-            gap.might_call = Some(self.world.stub(Stub::Suspect(suspicion)));
+            gap.might_call = Some(might_call);
         }
     }
 
