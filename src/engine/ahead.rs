@@ -8,7 +8,7 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use crate::program::{Body, Method, Program};
+use crate::program::{Body, Draft, Method, Program};
 
 /// More would wait for the one thread that runs the rules.
 const MOST_HELPERS: usize = 3;
@@ -50,13 +50,13 @@ struct Jobs {
 enum Job {
     Queued,
     Started,
-    Done(Box<Body>),
+    Done(Box<Draft>),
 }
 
 impl Ahead {
     /// Runs `solve` with helpers beside it, if the program's bodies are worth that.
     pub fn during<T>(&self, program: &dyn Program, solve: impl FnOnce() -> T) -> T {
-        if !program.lowers_ahead() || rayon::current_num_threads() == 1 {
+        if !program.has_drafts() || rayon::current_num_threads() == 1 {
             return solve();
         }
         self.expected.replace(Some(Expected::default()));
@@ -85,7 +85,7 @@ impl Ahead {
     }
 
     /// The method's body, if it was lowered in time.
-    pub fn take(&self, program: &dyn Program, method: Method, buffer: &mut Body) -> Option<Box<Body>> {
+    pub fn take(&self, program: &dyn Program, method: Method, buffer: &mut Body) -> Option<Body> {
         let mut jobs = self.board.post(&mut self.expected.borrow_mut().as_mut()?.unposted);
         for _ in 0..PATIENCE {
             if !matches!(jobs.by_method.get(&method), Some(Job::Started)) {
@@ -93,7 +93,9 @@ impl Ahead {
             }
             jobs = self.board.do_next(jobs, program, buffer);
         }
-        if let Job::Done(body) = jobs.by_method.remove(&method)? { Some(body) } else { None }
+        let Job::Done(draft) = jobs.by_method.remove(&method)? else { return None };
+        drop(jobs);
+        Some(program.finish(*draft))
     }
 }
 
@@ -138,10 +140,10 @@ impl Board {
         by_method.insert(method, Job::Started);
         drop(jobs);
         buffer.clear();
-        let body = program.lower_ahead(method, buffer).then(|| Box::new(buffer.clone()));
+        let draft = program.draft(method, buffer).map(Box::new);
         let mut jobs = self.lock();
-        if let (Some(_), Some(body)) = (jobs.by_method.remove(&method), body) {
-            jobs.by_method.insert(method, Job::Done(body));
+        if let (Some(_), Some(draft)) = (jobs.by_method.remove(&method), draft) {
+            jobs.by_method.insert(method, Job::Done(draft));
         }
         jobs
     }

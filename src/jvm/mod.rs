@@ -37,8 +37,8 @@ use world::World;
 use crate::Result;
 use crate::program::keys::KeyTable;
 use crate::program::{
-    Body, Class, ClassDeclaration, ClassFacts, Field, Global, Keys, Method, MethodDeclaration, Program, Role, Selector,
-    Topic,
+    Body, Class, ClassDeclaration, ClassFacts, Draft, Field, Global, Keys, Method, MethodDeclaration, Program, Role,
+    Selector, Topic,
 };
 
 /// Which JVM program to analyse, and from where.
@@ -152,12 +152,16 @@ impl Program for JvmProgram {
         self.with_world(|world| lower::lower(world, method, body))
     }
 
-    fn lowers_ahead(&self) -> bool {
+    fn has_drafts(&self) -> bool {
         true
     }
 
-    fn lower_ahead(&self, method: Method, body: &mut Body) -> bool {
-        self.with_world(|world| lower::lower_ahead(world, method, body))
+    fn draft(&self, method: Method, buffer: &mut Body) -> Option<Draft> {
+        self.with_world(|world| lower::draft(world, method, buffer))
+    }
+
+    fn finish(&self, draft: Draft) -> Body {
+        self.with_world(|world| lower::finish(world, draft))
     }
 
     fn sort_methods(&self, methods: &mut [Method]) {

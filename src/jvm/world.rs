@@ -69,11 +69,6 @@ impl<'a> World<'a> {
         Method::at(self.classes.method_count() + self.stubs.number(stub))
     }
 
-    /// The same, if it has its number already.
-    pub fn known_stub(&self, stub: &Stub) -> Option<Method> {
-        Some(Method::at(self.classes.method_count() + self.stubs.find(stub)?))
-    }
-
     /// What a method stands for, unless a class file declares it.
     pub fn as_stub(&self, method: Method) -> Option<&Stub> {
         method.index().checked_sub(self.classes.method_count()).map(|number| self.stubs.get(number))

@@ -28,6 +28,14 @@ pub struct Body {
     pub notes: Option<Box<Notes>>,
 }
 
+/// A body that may never be asked for. See [`Program::draft`](super::Program::draft).
+pub struct Draft {
+    /// It may hold placeholders for ids.
+    pub body: Body,
+    /// What the front end needs to replace them.
+    pub rest: Option<Box<dyn std::any::Any + Send>>,
+}
+
 /// What an explanation needs to speak of a [`Body`] in the source's terms.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Notes {

@@ -12,7 +12,7 @@ pub(crate) mod keys;
 pub(crate) mod names;
 mod visit;
 
-pub use body::{Body, Call, CallKind, Gap, GapKind, Notes, Origin, Place, Statement, Target, TypeTest};
+pub use body::{Body, Call, CallKind, Draft, Gap, GapKind, Notes, Origin, Place, Statement, Target, TypeTest};
 pub use declaration::{ClassDeclaration, Form, MethodDeclaration};
 pub use fingerprints::{Fingerprints, Part};
 pub use ids::{Class, Field, Global, Local, Method, Selector, Topic};
@@ -75,15 +75,20 @@ pub trait Program: Sync {
     /// Writes the body of `method` into `body`, which is empty.
     fn lower(&self, method: Method, body: &mut Body) -> Result<()>;
 
-    /// Whether lowering costs enough to be worth threads of its own, which call [`Self::lower_ahead`].
-    fn lowers_ahead(&self) -> bool {
+    /// Whether lowering costs enough for other threads to [draft](Self::draft) bodies before they are asked for.
+    fn has_drafts(&self) -> bool {
         false
     }
 
-    /// Tries [`Self::lower`] before the body is asked for. It gives up, with `false`, on an error, and
-    /// rather than give a method an id, which would then depend on timing.
-    fn lower_ahead(&self, _method: Method, _body: &mut Body) -> bool {
-        false
+    /// Does what it can of [`Self::lower`] without giving a method an id, which would then depend on timing.
+    /// `buffer` is an empty body to work in. Any error is left for `lower` to find.
+    fn draft(&self, _method: Method, _buffer: &mut Body) -> Option<Draft> {
+        None
+    }
+
+    /// The body that [`Self::lower`] would write now.
+    fn finish(&self, draft: Draft) -> Body {
+        draft.body
     }
 
     /// Whose method it is.

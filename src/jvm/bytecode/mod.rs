@@ -120,7 +120,7 @@ pub struct Node<'a> {
 }
 
 /// The nodes of one method. The merges come last, and in a loop a node may come before its operands.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Flow<'a> {
     pub nodes: Vec<Node<'a>>,
     operands: Vec<Operand>,

@@ -33,7 +33,8 @@ impl Slot {
     pub fn class_name(&self) -> Option<&str> {
         let name = self.entry().name().strip_suffix(".class")?;
         // macOS puts each file's metadata beside it, under its name with this in front.
-        let is_metadata = name.rsplit('/').next().is_some_and(|file| file.starts_with("._"));
+        let is_metadata =
+            name.as_bytes()[memchr::memrchr(b'/', name.as_bytes()).map_or(0, |slash| slash + 1)..].starts_with(b"._");
         (!is_metadata).then_some(name)
     }
 }

@@ -8,6 +8,8 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use super::entry::{self, Content, Entry};
 use crate::{Error, Result};
 
@@ -44,7 +46,7 @@ pub(super) fn modules(path: &Path) -> Result<BTreeMap<String, Vec<Entry>>> {
         };
         modules.entry(record.module).or_default().push(Entry::new(record.path, record.size as u64, content));
     }
-    modules.values_mut().for_each(|entries| entries.sort_unstable_by(|a, b| a.path.cmp(&b.path)));
+    modules.par_iter_mut().for_each(|(_, entries)| entries.sort_unstable_by(|a, b| a.path.cmp(&b.path)));
     Ok(modules.into_iter().map(|(module, entries)| (module.to_owned(), entries)).collect())
 }
 

@@ -29,6 +29,8 @@ impl<'a> Hierarchy<'a> {
     pub fn of(files: &'a [ClassFile], strings: &'a Strings, stand_ins: bool) -> Result<Self> {
         let mut drafts = Drafts::default();
         drafts.by_name.reserve(files.len());
+        // Lambdas and proxies add about half as many.
+        drafts.list.reserve(2 * files.len());
         for file in files {
             let class = drafts.add(ClassInfo::new(file.name(), Kind::File(file), file.tier()), None, Vec::new());
             drafts.by_name.insert(file.name(), class);

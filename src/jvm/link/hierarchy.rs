@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::assemble::supertypes;
@@ -303,13 +304,20 @@ impl<'a> Hierarchy<'a> {
     }
 }
 
+/// Up to this many classes are quicker to search than to hash.
+const FEW: usize = 32;
+
 /// `start`, then everything that `next` leads to, breadth first.
 fn closure<I: Iterator<Item = Class>>(start: Class, next: impl Fn(Class) -> I) -> Vec<Class> {
-    let mut found = vec![start];
-    let mut seen = FxHashSet::default();
+    let (mut found, mut seen) = (Vec::with_capacity(FEW), FxHashSet::default());
+    found.push(start);
     let mut position = 0;
     while let Some(&class) = found.get(position) {
-        found.extend(next(class).filter(|&class| seen.insert(class)));
+        for class in next(class) {
+            if !found.iter().take(FEW).contains(&class) && (found.len() < FEW || seen.insert(class)) {
+                found.push(class);
+            }
+        }
         position += 1;
     }
     found

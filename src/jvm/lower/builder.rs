@@ -1,9 +1,10 @@
 //! Adds well-typed statements and calls to a body.
 
-use std::cell::Cell;
+use std::cell::RefCell;
 
 use smallvec::SmallVec;
 
+use super::drafts::Unnumbered;
 use crate::jvm::classfile::AccessFlags;
 use crate::jvm::classfile::descriptor::{self, MethodType};
 use crate::jvm::link::Hierarchy;
@@ -23,15 +24,6 @@ pub enum Dispatch {
     Exact,
 }
 
-/// When a body is lowered.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Timing {
-    OnRequest,
-    Ahead,
-    /// Ahead, and it has needed a stub that has no number yet. The body is worthless.
-    TooEarly,
-}
-
 pub struct Builder<'w, 'a> {
     pub world: &'w World<'a>,
     pub classes: &'w Hierarchy<'a>,
@@ -41,13 +33,14 @@ pub struct Builder<'w, 'a> {
     pub origin: Origin,
     /// A class whose initialisation has begun whenever this body runs.
     pub inside: Option<Class>,
-    pub timing: Cell<Timing>,
+    /// `None` unless the body is a draft.
+    pub unnumbered: Option<RefCell<Unnumbered>>,
     pooled: SmallVec<[(Class, Local); 4]>,
     called_once: rustc_hash::FxHashSet<Method>,
 }
 
 impl<'w, 'a> Builder<'w, 'a> {
-    pub fn new(world: &'w World<'a>, method: Method, body: &'w mut Body, timing: Timing) -> Self {
+    pub fn new(world: &'w World<'a>, method: Method, body: &'w mut Body) -> Self {
         let (origin, pooled, called_once) = Default::default();
         Self {
             world,
@@ -56,7 +49,7 @@ impl<'w, 'a> Builder<'w, 'a> {
             body,
             origin,
             inside: None,
-            timing: timing.into(),
+            unnumbered: None,
             pooled,
             called_once,
         }
@@ -64,13 +57,10 @@ impl<'w, 'a> Builder<'w, 'a> {
 
     /// The method that is this stub.
     pub fn hidden(&self, stub: Stub) -> Method {
-        if self.timing.get() == Timing::OnRequest {
-            return self.world.stub(stub);
+        match &self.unnumbered {
+            Some(unnumbered) => unnumbered.borrow_mut().placeholder(stub),
+            None => self.world.stub(stub),
         }
-        self.world.known_stub(&stub).unwrap_or_else(|| {
-            self.timing.set(Timing::TooEarly);
-            self.method
-        })
     }
 
     pub fn add(&mut self, statement: Statement) {

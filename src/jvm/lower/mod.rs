@@ -3,6 +3,7 @@
 mod annotations;
 mod builder;
 mod clients;
+mod drafts;
 mod dynamic;
 mod effects;
 mod guesses;
@@ -18,7 +19,8 @@ mod site;
 mod stubs;
 mod suspicions;
 
-use builder::{Builder, Timing};
+use builder::Builder;
+pub use drafts::{draft, finish};
 
 use super::made::Stub;
 use super::world::World;
@@ -27,16 +29,7 @@ use crate::{Error, Result};
 
 /// See [`Program::lower`](crate::program::Program::lower).
 pub fn lower(world: &World, method: Method, body: &mut Body) -> Result<()> {
-    write(&mut Builder::new(world, method, body, Timing::OnRequest))
-}
-
-/// See [`Program::lower_ahead`](crate::program::Program::lower_ahead).
-pub fn lower_ahead(world: &World, method: Method, body: &mut Body) -> bool {
-    let mut builder = Builder::new(world, method, body, Timing::Ahead);
-    // Most other stubs lead to new ones.
-    matches!(world.as_stub(method), None | Some(Stub::Lambda(..) | Stub::Invoke(_)))
-        && write(&mut builder).is_ok()
-        && builder.timing.get() == Timing::Ahead
+    write(&mut Builder::new(world, method, body))
 }
 
 fn write(builder: &mut Builder) -> Result<()> {

@@ -84,9 +84,12 @@ impl<'a> Index<'a> {
 
     /// The flow of a declared method. Corrupt bytecode has none here; it is reported if it is ever lowered.
     pub fn flow(&self, classes: &Hierarchy<'a>, method: Method) -> Option<Arc<Flow<'a>>> {
-        let mut flows = self.flows.lock().unwrap_or_else(PoisonError::into_inner);
-        let read =
-            || Flow::of(classes.members_of_owner(classes.owner(method)), classes.method(method)).ok()?.map(Arc::new);
-        flows.entry(method).or_insert_with(read).clone()
+        let flows = || self.flows.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = flows().get(&method) {
+            return known.clone();
+        }
+        let read = Flow::of(classes.members_of_owner(classes.owner(method)), classes.method(method)).ok().flatten();
+        // A copy has no room to grow.
+        flows().entry(method).or_insert(read.as_ref().map(|flow| Arc::new(flow.clone()))).clone()
     }
 }
