@@ -11,8 +11,8 @@ pub(super) const FIRST_ROWS: usize = 28;
 /// The map, with room for [`FIRST_ROWS`].
 #[inline]
 pub(super) fn roomy<K: Eq + std::hash::Hash, V>(map: &mut FxHashMap<K, V>) -> &mut FxHashMap<K, V> {
-    if map.is_empty() {
-        map.reserve(FIRST_ROWS);
+    if map.capacity() == 0 {
+        *map = FxHashMap::with_capacity_and_hasher(FIRST_ROWS, Default::default());
     }
     map
 }

@@ -165,7 +165,7 @@ impl Checker<'_, '_> {
     fn methods(&mut self) {
         let mut declared = Vec::with_capacity(self.program.bodies.len());
         let mut defaults = Vec::new();
-        let mut first_methods = Vec::new();
+        let mut first_methods = Vec::with_capacity(8);
         for member in (0..self.program.bodies.len()).map(Method::at) {
             let BodyInfo { kind: BodyKind::Method { owner }, name, .. } = self.program.bodies[member.index()] else {
                 continue;

@@ -75,6 +75,7 @@ impl<'t, 's> Checker<'t, 's> {
         let program = OoProgram {
             name,
             spellings: tree.spellings.clone(),
+            selectors: Vec::with_capacity(8),
             layout: Layout {
                 text: tree.text,
                 first_line: start.line,
@@ -126,8 +127,8 @@ impl<'t, 's> Checker<'t, 's> {
 
     /// Where `name` stands in the file. Names must be asked for in textual order.
     fn origin(&mut self, name: Name) -> Origin {
-        let passed = &self.tree.text.as_bytes()[self.cursor.offset as usize..name.at as usize];
-        let line = self.cursor.line + memchr::memchr_iter(b'\n', passed).count() as u32;
+        let rest = &self.tree.text.as_bytes()[self.cursor.offset as usize..];
+        let line = self.cursor.line + line_breaks(rest, (name.at - self.cursor.offset) as usize);
         self.cursor = Origin { line, offset: name.at };
         Origin { line, offset: self.start.offset + name.at }
     }
@@ -229,5 +230,18 @@ impl<'t, 's> Checker<'t, 's> {
     fn report(&mut self, name: Name, message: impl Into<String>, help: Option<impl Into<String>>) {
         let span = name.at..name.at + self.tree.spell(name).len() as u32;
         self.errors.report(Diagnostic::new(span, message).help(help));
+    }
+}
+
+/// How many of the first `length` bytes end a line. That is seldom many bytes, and a window of fixed size has no branches.
+fn line_breaks(text: &[u8], length: usize) -> u32 {
+    match text.first_chunk::<128>() {
+        Some(window) if length <= window.len() => window
+            .iter()
+            .enumerate()
+            .map(|(at, &byte)| u8::from((byte == b'\n') & ((at as u8) < length as u8)))
+            .sum::<u8>()
+            .into(),
+        _ => memchr::memchr_iter(b'\n', &text[..length]).count() as u32,
     }
 }
