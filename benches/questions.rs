@@ -1,4 +1,4 @@
-//! Times the questions on javac, as whole processes, against the analysis alone.
+//! Times each command and format against the analysis alone, as a whole process and through the library.
 //!
 //! `cargo bench --bench questions [-- ALGORITHM...]`, with the default JDK.
 
@@ -7,20 +7,44 @@ mod process;
 #[path = "support/statistics.rs"]
 mod statistics;
 
+use std::io::{BufWriter, Write};
 use std::process::{Command, ExitCode};
+use std::time::Instant;
 
+use calligraph::graph::{Direction, Scope, Selection, View};
+use calligraph::jvm::{JvmProgram, Locations, Options};
+use calligraph::program::{Program, find_methods};
+use calligraph::teaching::{Listing, Rounds};
+use calligraph::{Algorithm, Settings, explore::Atlas, oo::Source, query, report};
 use statistics::median;
 
+type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
+
 const ALONE: &str = "--format methods";
-const QUESTIONS: [&str; 5] = [
-    "why Attr.visitLambda",
-    "why JavacTool.run",
-    "dead",
-    "callers Attr.attribTree",
-    "callers --transitive Attr.attribTree",
+#[rustfmt::skip]
+const QUESTIONS: [&str; 15] = [
+    "--all --format text", "--all --format json", "--all --format csv", "--all --format dot",
+    "why LIVE", "why DEAD", "dead", "devirt", "callers --transitive LIVE", "callees --transitive CALLER", "path CALLER LIVE",
+    "diff --algo cha", "explore", "facts --only CallEdge", "trace",
 ];
 const TARGET: f64 = 1.5;
-const RUNS: usize = 5;
+
+struct Subject {
+    /// An `.oo` file, or a main class of the JDK.
+    input: &'static str,
+    /// `CALLER`, `LIVE` and `DEAD`.
+    methods: [&'static str; 3],
+    runs: usize,
+}
+
+const SUBJECTS: [Subject; 2] = [
+    Subject { input: "inputs/running.oo", methods: ["main", "Square.area", "unused"], runs: 51 },
+    Subject {
+        input: "com.sun.tools.javac.Main",
+        methods: ["Attr.attribTree", "Attr.visitLambda", "JavacTool.run"],
+        runs: 3,
+    },
+];
 
 fn main() -> ExitCode {
     let (flags, mut algorithms): (Vec<_>, Vec<_>) = std::env::args().skip(1).partition(|it| it.starts_with("--"));
@@ -33,20 +57,103 @@ fn main() -> ExitCode {
     }
     let mut missed = 0;
     for algorithm in &algorithms {
-        println!("{algorithm}: time over that of `{ALONE}` (target: at most {TARGET})");
+        println!("\nUnder {algorithm}, as time over that of `{ALONE}` (target: at most {TARGET})\n");
+        println!("| | small, command | small, library | javac, command | javac, library |\n|---|--:|--:|--:|--:|");
         for question in QUESTIONS {
-            // Each pair runs back to back, so that a busy machine slows both.
-            let ratio = median((0..RUNS).map(|_| seconds(question, algorithm) / seconds(ALONE, algorithm)).collect());
-            println!("  {ratio:.2}  {question}");
-            missed += usize::from(ratio > TARGET);
+            let ways = SUBJECTS.iter().flat_map(|subject| [command, library].map(|way| (subject, way)));
+            let ratios: Vec<_> = ways.map(|(subject, way)| ratio(subject, way, question, algorithm)).collect();
+            println!("| `{question}` |{}", ratios.iter().map(|ratio| format!(" {ratio:.2} |")).collect::<String>());
+            missed += ratios.iter().filter(|&&ratio| ratio > TARGET).count();
         }
     }
     println!("\n{missed} targets missed");
     if missed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
-fn seconds(line: &str, algorithm: &str) -> f64 {
+/// Answers a question into a file, and gives the seconds that this took and the bytes.
+type Way = fn(&Subject, &str, &str) -> Outcome<(f64, usize)>;
+
+fn ratio(subject: &Subject, way: Way, question: &str, algorithm: &str) -> f64 {
+    let seconds = |question, algorithm| {
+        let (whole, bytes) = way(subject, question, algorithm).expect("the question is answered");
+        let (mut file, start) = (tempfile::tempfile().expect("a file is made"), Instant::now());
+        (0..bytes).step_by(1 << 16).for_each(|at| file.write_all(&[1; 1 << 16][..(bytes - at).min(1 << 16)]).unwrap());
+        whole - start.elapsed().as_secs_f64()
+    };
+    let alone = || seconds(ALONE, algorithm) + if question.starts_with("diff") { seconds(ALONE, "cha") } else { 0.0 };
+    // Each pair runs back to back, so that a busy machine slows both.
+    median((0..subject.runs).map(|_| seconds(question, algorithm) / alone()).collect())
+}
+
+fn command(
+    Subject { input, methods: [caller, live, dead], .. }: &Subject,
+    question: &str,
+    algorithm: &str,
+) -> Outcome<(f64, usize)> {
+    let line = question.replace("CALLER", caller).replace("LIVE", live).replace("DEAD", dead);
     let mut command = Command::new(env!("CARGO_BIN_EXE_calligraph"));
-    command.args(line.split(' ')).args(["--algo", algorithm, "--main", "com.sun.tools.javac.Main"]);
-    process::measure(&mut command).expect("the question is answered").seconds
+    command.args(line.split(' ')).args(["--algo", algorithm]).args((!input.ends_with(".oo")).then_some("--main"));
+    Ok(process::measure(command.arg(input)).map(|run| (run.seconds, run.output.len()))?)
+}
+
+fn library(subject: &Subject, question: &str, algorithm: &str) -> Outcome<(f64, usize)> {
+    let (mut out, algorithm) = (BufWriter::with_capacity(1 << 16, tempfile::tempfile()?), named(algorithm));
+    let start = Instant::now();
+    if subject.input.ends_with(".oo") {
+        answer(&Source::read(subject.input)?.programs()?[0], subject, question, algorithm, &mut out)?;
+    } else {
+        let locations = Locations { main: Some(subject.input.into()), ..Locations::default() };
+        answer(
+            &JvmProgram::load(&Options { locations, ..Options::default() })?,
+            subject,
+            question,
+            algorithm,
+            &mut out,
+        )?;
+    }
+    let file = out.into_inner()?;
+    Ok((start.elapsed().as_secs_f64(), file.metadata()?.len() as usize))
+}
+
+fn named(algorithm: &str) -> &'static Algorithm {
+    Algorithm::named(algorithm).expect("there is such an algorithm")
+}
+
+#[rustfmt::skip]
+fn answer(program: &dyn Program, subject: &Subject, question: &str, algorithm: &Algorithm, out: &mut impl Write) -> Outcome {
+    use report::answer_text as text;
+    let (settings, own, all) = (&Settings::default(), &Selection::default(), &Scope::All.into());
+    let (graph, find) = (|| algorithm.analyse(program), |at: usize| find_methods(program, subject.methods[at]));
+    let why = |at| algorithm.inquire(program, settings, |it| query::why(it, &find(at)?, own));
+    let around = |at, way| Outcome::Ok(query::neighbours(&graph()?, &find(at)?, way, usize::MAX, own));
+    let heading = report::Heading { program: program.name(), algorithm: algorithm.name() };
+    Ok(match question {
+        ALONE => report::methods(&View::new(&graph()?, own), out),
+        "--all --format text" => report::calls(&View::new(&graph()?, all), out),
+        "--all --format json" => report::graph_json(heading, &View::new(&graph()?, all), out),
+        "--all --format csv" => report::graph_csv(&View::new(&graph()?, all), out),
+        "--all --format dot" => report::graph_dot(&View::new(&graph()?, all), Default::default(), out),
+        "why LIVE" => text(&why(1)?, out),
+        "why DEAD" => text(&why(2)?, out),
+        "dead" => text(&algorithm.inquire(program, settings, |it| query::dead(it, &Default::default()))?, out),
+        "devirt" => text(&algorithm.inquire(program, settings, |it| Ok(query::devirt(it, own)))?, out),
+        "callers --transitive LIVE" => text(&around(1, Direction::Callers)?, out),
+        "callees --transitive CALLER" => text(&around(0, Direction::Callees)?, out),
+        "path CALLER LIVE" => text(&query::path(&graph()?, &find(0)?, &find(1)?, own), out),
+        "diff --algo cha" => {
+            let graphs = [named("cha").analyse(program)?, graph()?];
+            text(&query::Diff::new(graphs.each_ref().map(|it| View::new(it, own)), Default::default()), out)
+        }
+        "explore" => {
+            let mut atlas = Atlas::new(program);
+            atlas.add(algorithm, &graph()?);
+            atlas.write(out)
+        }
+        "facts --only CallEdge" => {
+            let trace = &algorithm.trace(program, settings)?;
+            Listing(trace, &[trace.relation("CallEdge")?]).text(out)
+        }
+        "trace" => Rounds::new(&algorithm.trace(program, settings)?, |fact| fact.concerns_application()).text(false, out),
+        other => unreachable!("{other} is no question"),
+    }?)
 }

@@ -14,8 +14,6 @@ use crate::program::{Body, Draft, Method, Program};
 const MOST_HELPERS: usize = 3;
 /// How many methods are worth taking the lock for, or waking a helper.
 const BATCH: usize = 16;
-/// How many other bodies are lowered in the hope that a helper finishes the one that is needed.
-const PATIENCE: usize = 4;
 
 #[derive(Default)]
 pub struct Ahead {
@@ -87,10 +85,8 @@ impl Ahead {
     /// The method's body, if it was lowered in time.
     pub fn take(&self, program: &dyn Program, method: Method, buffer: &mut Body) -> Option<Body> {
         let mut jobs = self.board.post(&mut self.expected.borrow_mut().as_mut()?.unposted);
-        for _ in 0..PATIENCE {
-            if !matches!(jobs.by_method.get(&method), Some(Job::Started)) {
-                break;
-            }
+        // Nobody waits for a helper: with no other job left, the body is lowered twice.
+        while matches!(jobs.by_method.get(&method), Some(Job::Started)) && !jobs.queue.is_empty() {
             jobs = self.board.do_next(jobs, program, buffer);
         }
         let Job::Done(draft) = jobs.by_method.remove(&method)? else { return None };

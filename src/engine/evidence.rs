@@ -125,6 +125,11 @@ impl<'a> Evidence<'a> {
         self.reachable.contains(&method)
     }
 
+    /// Says that the sites or allocations of all these will be asked for.
+    pub(crate) fn prepare(&self, methods: &[Method]) {
+        self.run.facts.load_all(methods);
+    }
+
     /// In the order of [`Body::calls`].
     pub(crate) fn sites(&self, caller: Method) -> impl Iterator<Item = RawSite> {
         self.run.facts.range(caller.0, |span| span.sites).map(move |id| {

@@ -108,6 +108,14 @@ impl<'p> Facts<'p> {
         self.ahead.during(self.program, solve)
     }
 
+    /// Lowers the bodies, in order and with help.
+    pub fn load_all(&self, methods: &[Method]) {
+        self.lowering_ahead(|| {
+            methods.iter().for_each(|&method| self.expect(method));
+            methods.iter().for_each(|method| _ = self.load(method.0));
+        });
+    }
+
     #[inline]
     fn expect(&self, method: Method) {
         self.ahead.expect(method, || self.lowered.borrow().number_of(method.0).is_some());

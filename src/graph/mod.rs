@@ -241,6 +241,11 @@ impl<'g> CallSite<'g> {
         &self.caller.site_parts()[self.index()]
     }
 
+    /// Whether the two are one site of one graph.
+    pub(crate) fn is(self, other: Self) -> bool {
+        std::ptr::eq(self.parts(), other.parts())
+    }
+
     /// An edge for each of its targets.
     pub fn edges(self) -> impl Iterator<Item = Edge<'g>> {
         self.targets().map(move |callee| Edge { site: self, callee })

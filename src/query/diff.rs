@@ -3,6 +3,7 @@
 use itertools::{EitherOrBoth, Itertools};
 use serde::Serialize;
 
+use super::records::CallRecords;
 use super::{CallRecord, MethodRecord};
 use crate::graph::{Edge, Node, View};
 
@@ -70,7 +71,8 @@ impl<'g> Diff<'g> {
             let [old, new] =
                 [0, 1].map(|side| sides(pair)[side].map(|caller| self.keyed(side, caller)).unwrap_or_default());
             let merged = old.into_iter().merge_join_by(new, |old, new| old.0.cmp(&new.0));
-            merged.filter_map(|pair| Change::of(pair, |(_, edge)| CallRecord::of(edge)))
+            let mut records = CallRecords::default();
+            merged.filter_map(move |pair| Change::of(pair, |(_, edge)| records.of(edge)))
         })
     }
 

@@ -64,6 +64,7 @@ impl<'e> Obstacles<'e> {
         let is_dead = |&method: &Method| !evidence.is_reachable(method);
         let own = program.methods().into_iter().filter(|&method| program.role(method) == Role::Application);
         let mut bodies = evidence.reachable().chain(own.filter(is_dead)).collect_vec();
+        evidence.prepare(&bodies);
         let allocations = bodies.iter().flat_map(|&body| evidence.allocations(body)).collect_vec();
         let made: Classes = allocations.iter().map(|allocation| allocation.class).collect();
         let of_made = made.into_iter().flat_map(|class| program.methods_of(class));

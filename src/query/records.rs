@@ -186,8 +186,25 @@ pub struct CallRecord {
 impl CallRecord {
     /// The record of an edge of a graph.
     pub fn of(edge: Edge) -> Self {
-        let ends = [edge.caller().method(), edge.callee.method()];
-        Self { site: SiteRecord::of(edge.site), callee: edge.callee.name(), ends }
+        CallRecords::default().of(edge)
+    }
+}
+
+/// Makes the records of many edges, of which those of one site mostly come together.
+#[derive(Default)]
+pub(super) struct CallRecords<'g> {
+    last: Option<(CallSite<'g>, SiteRecord)>,
+}
+
+impl<'g> CallRecords<'g> {
+    pub fn of(&mut self, edge: Edge<'g>) -> CallRecord {
+        self.last.take_if(|(site, _)| !site.is(edge.site));
+        let (_, site) = self.last.get_or_insert_with(|| (edge.site, SiteRecord::of(edge.site)));
+        CallRecord {
+            site: site.clone(),
+            callee: edge.callee.name(),
+            ends: [edge.caller().method(), edge.callee.method()],
+        }
     }
 }
 

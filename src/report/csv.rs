@@ -66,14 +66,30 @@ pub fn graph_csv_header(out: &mut impl Write) -> io::Result<()> {
 
 /// Writes a row for each edge in view, and one without a callee for each site that has no target.
 pub fn graph_csv(view: &View, out: &mut impl Write) -> io::Result<()> {
-    let (mut csv, names) = (Csv::new(out), super::Names::new(view.graph()));
+    // A row is a site's cells and a callee's, each of which many rows share.
+    let mut callees = vec![Vec::new(); view.graph().nodes().len()];
     for site in view.callers().flat_map(|caller| view.sites(caller)) {
         let cells = site_cells(&SiteRecord::of(site));
-        for callee in view.targets(site).map(|it| names.text(it)).chain((site.targets().len() == 0).then_some("")) {
-            csv.row(
-                [view.graph().program().name()].into_iter().chain(cells.iter().map(String::as_str)).chain([callee]),
-            )?;
+        let row =
+            encoded([view.graph().program().name()].into_iter().chain(cells.iter().map(String::as_str)).chain([""]))?;
+        if site.targets().len() == 0 {
+            out.write_all(&row)?;
+        }
+        for callee in view.targets(site) {
+            let end = &mut callees[callee.index()];
+            if end.is_empty() {
+                *end = encoded([callee.name()])?;
+            }
+            out.write_all(row.trim_ascii_end())?;
+            out.write_all(end)?;
         }
     }
-    csv.finish()
+    Ok(())
+}
+
+fn encoded(cells: impl IntoIterator<Item: AsRef<str>>) -> io::Result<Vec<u8>> {
+    let mut row = Vec::new();
+    let mut csv = Csv(csv::WriterBuilder::new().buffer_capacity(512).from_writer(&mut row));
+    csv.row(cells)?;
+    csv.finish().map(|()| row)
 }

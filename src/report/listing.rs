@@ -2,16 +2,18 @@
 
 use std::io::{self, Write};
 
-use super::{Names, printable};
+use rayon::prelude::*;
+
+use super::{Names, printable, printable_name};
 use crate::graph::{CallGraph, CallSite, View};
 use crate::program::{CallKind, Target};
 
 /// Writes each method in view on a line, sorted by name.
 pub fn methods(view: &View, out: &mut impl Write) -> io::Result<()> {
-    let names = Names::new(view.graph());
-    let mut lines: Vec<&[u8]> = view.nodes().map(|node| names.of(node)).collect();
+    let nodes: Vec<_> = view.nodes().collect();
+    let mut lines: Vec<_> = nodes.into_par_iter().with_min_len(1024).map(printable_name).collect();
     lines.sort();
-    lines.into_iter().try_for_each(|name| line(b"", name, out))
+    lines.iter().try_for_each(|name| line(b"", name.as_bytes(), out))
 }
 
 /// Writes each method in view, and under it its call sites with their targets.

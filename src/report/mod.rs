@@ -47,6 +47,11 @@ fn is_plain(text: &str) -> bool {
     text.bytes().fold(true, |plain, byte| plain & matches!(byte, b' '..=b'~')) || !text.contains(is_unprintable)
 }
 
+fn printable_name(node: Node) -> String {
+    let name = node.name();
+    if let Cow::Owned(escaped) = printable(&name) { escaped } else { name }
+}
+
 /// The printable name of each node, made when it is first needed.
 struct Names(Vec<OnceCell<String>>);
 
@@ -56,10 +61,7 @@ impl Names {
     }
 
     fn text(&self, node: Node) -> &str {
-        self.0[node.index()].get_or_init(|| {
-            let name = node.name();
-            if let Cow::Owned(escaped) = printable(&name) { escaped } else { name }
-        })
+        self.0[node.index()].get_or_init(|| printable_name(node))
     }
 
     fn of(&self, node: Node) -> &[u8] {

@@ -1,12 +1,11 @@
 //! What the source says about a body's variables, sites, objects and statements.
 //!
-//! An analysis keeps none of this, so the body is lowered once more, with notes, and laid beside its rows.
+//! An analysis keeps little of this, so the body is lowered once more, with notes, and laid beside its rows.
 
 use rustc_hash::FxHashMap;
 
 use super::rows::Cells;
 use crate::engine::facts::Facts;
-use crate::engine::lowered::Span;
 use crate::engine::schema::Kind;
 use crate::program::{Body, Local, Method, Origin, Place, Statement};
 
@@ -32,6 +31,10 @@ struct Describer {
 }
 
 impl Describer {
+    fn new(facts: &Facts, method: Method) -> Self {
+        Self { method: facts.program.method_name(method), described: Described::default(), uses: FxHashMap::default() }
+    }
+
     fn name(&mut self, kind: Kind, id: u32, name: String, line: u32) {
         let uses = self.uses.entry((kind, name.clone())).and_modify(|uses| *uses += 1).or_insert(1);
         let name = if *uses == 1 { name } else { format!("{name}#{uses}") };
@@ -60,21 +63,27 @@ impl Describer {
     }
 }
 
+/// The sites alone, of which the facts keep enough.
+pub fn describe_sites(facts: &Facts, method: Method) -> Described {
+    let mut describer = Describer::new(facts, method);
+    for site in facts.range(method.0, |span| span.sites) {
+        let origin = facts.lowered().sites[site].origin;
+        let name = facts.program.label(method, origin).map_or_else(|| describer.at(origin), str::to_owned);
+        describer.name(Kind::Site, site as u32, name, origin.line);
+    }
+    describer.described
+}
+
+/// All but the sites.
 pub fn describe(facts: &Facts, method: Method) -> Described {
     let (program, mut body) = (facts.program, Body { notes: Some(Box::default()), ..Body::default() });
     if program.lower(method, &mut body).is_err() {
         // The trace is about to fail with that error.
         return Described::default();
     }
-    let start = |list: fn(&Span) -> u32| facts.range(method.0, list).start as u32;
-    let mut describer =
-        Describer { method: program.method_name(method), described: Described::default(), uses: FxHashMap::default() };
-    describer.locals(&body, start(|span| span.vars));
+    let mut describer = Describer::new(facts, method);
+    describer.locals(&body, facts.range(method.0, |span| span.vars).start as u32);
     let notes = body.notes.take().unwrap_or_default();
-    for (index, call) in body.calls.iter().enumerate() {
-        let name = program.label(method, call.origin).map_or_else(|| describer.at(call.origin), str::to_owned);
-        describer.name(Kind::Site, start(|span| span.sites) + index as u32, name, call.origin.line);
-    }
 
     let (mut news, mut assigns) = (facts.new_rows(method.0), facts.assign_rows(method.0));
     let (mut casts, mut loads) = (facts.cast_rows(method.0), facts.load_rows(method.0));

@@ -173,7 +173,7 @@ impl<'p> Trace<'p> {
         let run = Run::new(&self.facts, &self.settings);
         run.terms.swap(&self.terms);
         let namer = Namer { facts: &self.facts, terms: &run.terms, names: &self.names };
-        let result = work(&mut Solver::new(&run, &self.plans, namer, &mut self.tables));
+        let result = self.facts.lowering_ahead(|| work(&mut Solver::new(&run, &self.plans, namer, &mut self.tables)));
         run.terms.swap(&self.terms);
         self.algorithm.ended_whole(&run)?;
         self.facts.failure.get().map_or(Ok(result), |error| Err(error.clone()))

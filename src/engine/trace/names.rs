@@ -8,7 +8,7 @@ use std::rc::Rc;
 use itertools::{Itertools, izip};
 use rustc_hash::FxHashMap;
 
-use super::bodies::{Described, describe};
+use super::bodies::{Described, describe, describe_sites};
 use crate::engine::facts::Facts;
 use crate::engine::schema::Kind;
 use crate::engine::terms::{BLANK, Part, Terms};
@@ -19,6 +19,7 @@ use crate::program::{Class, Field, Method, Selector, Topic};
 pub struct Names {
     spellings: RefCell<FxHashMap<(Kind, u32), Rc<str>>>,
     bodies: RefCell<FxHashMap<Method, Rc<Described>>>,
+    sites: RefCell<FxHashMap<Method, Rc<Described>>>,
     /// The variable and the context of each slot, which an analysis does not keep.
     slots: RefCell<FxHashMap<u32, [u32; 2]>>,
 }
@@ -106,9 +107,15 @@ impl Namer<'_> {
         self.names.bodies.borrow_mut().entry(method).or_insert_with(|| describe(self.facts, method).into()).clone()
     }
 
+    fn sites(self, method: Method) -> Rc<Described> {
+        self.names.sites.borrow_mut().entry(method).or_insert_with(|| describe_sites(self.facts, method).into()).clone()
+    }
+
     /// The name and the line of a variable, a site or an object.
     pub fn thing(self, kind: Kind, id: u32) -> (String, u32) {
-        let body = self.first_mention(kind, id).map(|method| self.body(method));
+        let body = self
+            .first_mention(kind, id)
+            .map(|method| if kind == Kind::Site { self.sites(method) } else { self.body(method) });
         body.and_then(|body| body.things.get(&(kind, id)).cloned()).unwrap_or_default()
     }
 

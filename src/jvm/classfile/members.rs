@@ -77,6 +77,16 @@ impl<'a> Members<'a> {
         self.pool.attribute(method.attributes, "Code")?.map(Code::read).transpose()
     }
 
+    /// For each method, whether its code may use a member of this name and descriptor. Nothing is decoded for that.
+    pub fn may_use(&self, name: &str, descriptor: &str) -> impl Iterator<Item = bool> {
+        let indices = self.pool.ways_to(name, descriptor);
+        let has_index = move |code: Code| {
+            let has = |index: &u16| memchr::memmem::find(code.instructions, &index.to_be_bytes()).is_some();
+            indices.iter().any(has)
+        };
+        self.methods.iter().map(move |method| self.code(method).ok().flatten().is_some_and(&has_index))
+    }
+
     /// The name of the class's source file, without a folder.
     pub fn source_file(&self) -> Option<&'a str> {
         self.pool.text(self.index_in(self.attributes, "SourceFile")?).ok()

@@ -162,6 +162,15 @@ impl<'a> Pool<'a> {
         self.indices(is_member).flat_map(|index| self.member(index))
     }
 
+    /// The constants that refer to any member of this name and descriptor, or pass it to a bootstrap method.
+    pub(super) fn ways_to(&self, name: &str, descriptor: &str) -> Vec<u16> {
+        let means = |member: Member| (member.name, member.descriptor) == (name, descriptor);
+        let passes =
+            |site: Bootstrap| site.arguments.iter().any(|it| matches!(it, Constant::Handle(it) if means(it.member)));
+        let direct = self.indices(is_member).filter(|&index| self.member(index).is_ok_and(means));
+        direct.chain(self.call_sites().filter(|&index| self.bootstrap(index).is_ok_and(passes))).collect()
+    }
+
     /// Every class that it names.
     pub fn classes(&self) -> impl Iterator<Item = &'a str> {
         self.indices(|tag| tag == CLASS).flat_map(|index| self.class_name(index))

@@ -31,8 +31,9 @@ pub(super) fn modules(path: &Path) -> Result<BTreeMap<String, Vec<Entry>>> {
         Image::new(&bytes).ok_or_else(|| failed("not a module image of a known version, or a truncated one"))?;
 
     let mut modules: BTreeMap<&str, Vec<Entry>> = BTreeMap::new();
-    for index in 0..image.offsets.len() / 4 {
-        let record = image.record(index).ok_or_else(corrupt)?;
+    let records: Vec<_> = (0..image.offsets.len() / 4).into_par_iter().map(|index| image.record(index)).collect();
+    for record in records {
+        let record = record.ok_or_else(corrupt)?;
         // These make up the folders of the `jrt:` file system.
         if matches!(record.module, "" | "modules" | "packages") {
             continue;

@@ -1,17 +1,22 @@
 //! Tables over the whole program, most of them built on first use.
 
+use std::hash::Hash;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::libraries::Acquaintances;
 use super::resources::Resources;
 use crate::Result;
 use crate::jvm::bytecode::{Flow, Op};
-use crate::jvm::classfile::Constant;
+use crate::jvm::classfile::{Constant, Declaration};
 use crate::jvm::classpath::ClassPath;
 use crate::jvm::link::Hierarchy;
 use crate::program::{Class, Method};
+
+/// Nodes of the flows of methods.
+type Places = Arc<[(Method, usize)]>;
 
 /// What the reflection analysis looks up by name.
 #[derive(Default)]
@@ -21,6 +26,7 @@ pub struct Index<'a> {
     acquaintances: OnceLock<Acquaintances<'a>>,
     sorted: [OnceLock<Vec<(&'a str, Class)>>; 2],
     referrers: OnceLock<FxHashMap<(&'a str, &'a str), Vec<Class>>>,
+    places: Mutex<FxHashMap<(Class, &'a str, &'a str), Places>>,
     flows: Mutex<FxHashMap<Method, Option<Arc<Flow<'a>>>>>,
 }
 
@@ -84,12 +90,42 @@ impl<'a> Index<'a> {
 
     /// The flow of a declared method. Corrupt bytecode has none here; it is reported if it is ever lowered.
     pub fn flow(&self, classes: &Hierarchy<'a>, method: Method) -> Option<Arc<Flow<'a>>> {
-        let flows = || self.flows.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(known) = flows().get(&method) {
-            return known.clone();
-        }
-        let read = Flow::of(classes.members_of_owner(classes.owner(method)), classes.method(method)).ok().flatten();
-        // A copy has no room to grow.
-        flows().entry(method).or_insert(read.as_ref().map(|flow| Arc::new(flow.clone()))).clone()
+        remembered(&self.flows, method, || {
+            let flow = Flow::of(classes.members_of_owner(classes.owner(method)), classes.method(method)).ok()??;
+            // A copy has no room to grow.
+            Some(Arc::new(flow.clone()))
+        })
     }
+
+    /// Where the code of `user` may use a member that has this one's name and descriptor.
+    pub fn places(
+        &self,
+        classes: &Hierarchy<'a>,
+        user: Class,
+        &Declaration { name, descriptor, .. }: &Declaration<'a>,
+    ) -> Places {
+        let may_mean = |op| match op {
+            Op::Get(it) | Op::Put(it) | Op::Call(_, it) => (it.name, it.descriptor) == (name, descriptor),
+            _ => matches!(op, Op::Dynamic(..)),
+        };
+        remembered(&self.places, (user, name, descriptor), || {
+            let mut places = Vec::new();
+            for (method, may_use) in classes.methods(user).zip(classes.members_of_owner(user).may_use(name, descriptor))
+            {
+                let Some(flow) = may_use.then(|| self.flow(classes, method)).flatten() else { continue };
+                places.extend(flow.nodes.iter().positions(|node| may_mean(node.op)).map(|node| (method, node)));
+            }
+            places.into()
+        })
+    }
+}
+
+/// The lock is not held while a value is made, so two threads may both make it.
+fn remembered<K: Eq + Hash, V: Clone>(table: &Mutex<FxHashMap<K, V>>, key: K, make: impl FnOnce() -> V) -> V {
+    let table = || table.lock().unwrap_or_else(PoisonError::into_inner);
+    let known = table().get(&key).cloned();
+    known.unwrap_or_else(|| {
+        let made = make();
+        table().entry(key).or_insert(made).clone()
+    })
 }

@@ -59,7 +59,7 @@ impl<'a> Tracer<'_, 'a> {
         Some(Point::new(method, self.classes.owner(method), &self.world.index.flow(self.classes, method)?, 0))
     }
 
-    /// The nodes that `wanted` picks in the classes that may use a member, and whether those are all its users.
+    /// The nodes that `wanted` picks among those that may use a member, and whether those are all its users.
     pub(super) fn uses(
         &mut self,
         owner: Class,
@@ -85,11 +85,10 @@ impl<'a> Tracer<'_, 'a> {
             return (Vec::new(), false);
         }
         let mut found = Vec::new();
-        for start in
-            searched.into_iter().flat_map(|class| classes.methods(class)).filter_map(|method| self.start_of(method))
-        {
-            let nodes = (0..start.flow.nodes.len()).filter(|&node| wanted(start.host, start.flow.nodes[node].op));
-            found.extend(nodes.map(|node| start.at(node).remote()));
+        for class in searched {
+            let places = self.world.index.places(classes, class, member);
+            let points = places.iter().filter_map(|&(method, node)| Some(self.start_of(method)?.at(node)));
+            found.extend(points.filter(|point| wanted(class, point.op())).map(|point| point.remote()));
         }
         (found, is_complete)
     }
