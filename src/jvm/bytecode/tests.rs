@@ -1,3 +1,5 @@
+use itertools::Itertools;
+
 use super::{Flow, Op};
 use crate::jvm::classfile::{Decoded, Members, Strings};
 
@@ -37,17 +39,22 @@ fn returned(code: &[u8]) -> Decoded<Vec<usize>> {
     Ok(positions)
 }
 
+const ALOAD: u8 = 0x19;
 const ALOAD_0: u8 = 0x2a;
 const ALOAD_1: u8 = 0x2b;
+const ALOAD_2: u8 = 0x2c;
 const ASTORE_0: u8 = 0x4b;
 const ASTORE_2: u8 = 0x4d;
 const ICONST_0: u8 = 0x03;
+const IINC: u8 = 0x84;
 const IFEQ: u8 = 0x99;
 const GOTO: u8 = 0xa7;
 const JSR: u8 = 0xa8;
 const RET: u8 = 0xa9;
 const TABLESWITCH: u8 = 0xaa;
+const LOOKUPSWITCH: u8 = 0xab;
 const ARETURN: u8 = 0xb0;
+const WIDE: u8 = 0xc4;
 
 #[test]
 fn a_store_replaces_what_a_variable_held() {
@@ -80,7 +87,10 @@ fn corrupt_code_is_an_error() {
         (&[ALOAD_0], "runs past its end"),
         (&[GOTO, 0, 1], "does not point at an instruction"),
         (&[ALOAD_0, GOTO, 0xff, 0xff], "differs in height"),
-        (&[0x19, 9, ARETURN], "out of range"),
+        (&[ALOAD, 9, ARETURN], "out of range"),
+        (&[ALOAD], "truncated"),
+        (&[WIDE, ARETURN], "no wide form"),
+        (&[0xca], "unknown opcode"),
     ] {
         let error = returned(code).unwrap_err().to_string();
         assert!(error.contains(cause), "{code:?}: {error}");
@@ -97,4 +107,33 @@ fn random_code_is_read_or_refused() {
         read += usize::from(returned(&code).is_ok());
     }
     assert!((1..100_000).contains(&read), "{read} were read");
+}
+
+#[test]
+fn wide_instructions_and_lookup_switches_have_their_lengths() {
+    let start = [WIDE, IINC, 0, 3, 0, 1, WIDE, ALOAD, 0, 1, ASTORE_2, ICONST_0, LOOKUPSWITCH, 0, 0, 0];
+    let table = [20, 1, -7, 22].map(i32::to_be_bytes).concat();
+    let code = [&start, &table[..], &[ALOAD_0, ARETURN, ALOAD_2, ARETURN]].concat();
+    assert_eq!(returned(&code).unwrap(), [0, 1]);
+}
+
+#[test]
+fn a_damaged_class_is_read_or_refused() {
+    let (sound, strings) = (class_with(&[ALOAD_0, ARETURN]), Strings::default());
+    assert!((0..sound.len()).all(|length| Members::read(&sound[..length], &strings).is_err()));
+    let mut read = 0;
+    for (at, byte) in (0..sound.len()).cartesian_product(0..=u8::MAX) {
+        let class = [&sound[..at], &[byte], &sound[at + 1..]].concat();
+        let Ok(members) = Members::read(&class, &strings) else { continue };
+        read += members.methods.iter().filter(|method| Flow::of(&members, method).is_ok()).count();
+    }
+    assert!((sound.len()..sound.len() * 256).contains(&read), "{read} were read");
+}
+
+#[test]
+fn texts_are_in_modified_utf8() {
+    let (sound, strings) = (class_with(&[ALOAD_0, ARETURN]), Strings::default());
+    let name = [0xC0, 0x80, 0xC3, 0xA9, 0xED, 0xA0, 0xB5, 0xED, 0xB0, 0x80];
+    let class = [&sound[..12], &[name.len() as u8], &name, &sound[14..]].concat();
+    assert_eq!(Members::read(&class, &strings).unwrap().methods[0].name, "\0é\u{1D400}");
 }

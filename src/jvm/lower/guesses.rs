@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use super::builder::Builder;
 use crate::jvm::classpath::Tier;
 use crate::jvm::made::{Stub, Subject};
@@ -11,10 +13,13 @@ use crate::program::Class;
 impl Builder<'_, '_> {
     /// Offers what a lookup on an unknown class of the program may find, each member once its need is met.
     pub(super) fn search(&mut self, query: &Arc<Query>) {
-        let classes = self.classes;
-        for class in classes.all_defined().filter(|&class| !classes.in_jdk(class)) {
+        let (world, classes) = (self.world, self.classes);
+        let own: Vec<_> = classes.all_defined().filter(|&class| !classes.in_jdk(class)).collect();
+        let guesses: Vec<_> =
+            own.par_iter().with_min_len(256).map(|&class| query.guessed_members(world, class)).collect();
+        for (class, guesses) in own.into_iter().zip(guesses) {
             let mut needs = Vec::new();
-            for (stub, need) in query.guessed_members(self.world, class) {
+            for (stub, need) in guesses {
                 if need == (Need { sign: Sign::Nothing, acquaintance: false }) {
                     self.offer(Subject::Matching(query.clone()), stub);
                 } else if !needs.contains(&need) {
