@@ -11,6 +11,7 @@ mod guide;
 mod inquiry;
 pub(crate) mod interpret;
 mod lineage;
+mod kept;
 mod links;
 mod lowered;
 mod memory;
@@ -29,6 +30,7 @@ use std::sync::atomic::AtomicBool;
 pub use differential::Workers;
 use facts::Facts;
 use guide::{Advice, Guide};
+pub(crate) use kept::KeptBodies;
 use rule_file::RuleFile;
 use run::{Run, Solution, Stop};
 use terms::Arguments;
@@ -81,16 +83,17 @@ impl Algorithm {
 
     /// The call graph of `program`. It is whole or, if a body is corrupt or memory runs out, an error.
     pub fn analyse_with<'p>(&self, program: &'p dyn Program, settings: &Settings) -> Result<CallGraph<'p>> {
-        self.analyse_and(program, settings, |_, _| ()).map(|(graph, ())| graph)
+        self.analyse_and(program, &Facts::new(program), settings, |_, _| ()).map(|(graph, ())| graph)
     }
 
     /// The graph and, if the rules make templates, those of its methods.
     pub(crate) fn analyse_with_templates<'p>(
         &self,
         program: &'p dyn Program,
+        kept: &mut KeptBodies,
         settings: &Settings,
     ) -> Result<(CallGraph<'p>, Vec<(Method, Arguments)>)> {
-        self.analyse_and(program, settings, |run, solution| {
+        let templates = |run: &Run, solution: &Solution| {
             let active = solution.rows("Active").filter(|_| self.advice().contains(&Advice::Templates));
             let template = |(row, _): (&[u32], _)| match *row {
                 [body, context] if run.facts.hidden_rows(body).is_none() => {
@@ -99,24 +102,22 @@ impl Algorithm {
                 _ => None,
             };
             active.into_iter().flat_map(store::Rows::iter).filter_map(template).collect()
-        })
+        };
+        kept.lend(program, |facts| self.analyse_and(program, facts, settings, templates))
     }
 
     fn analyse_and<'p, T>(
         &self,
         program: &'p dyn Program,
+        facts: &Facts,
         settings: &Settings,
         read: impl FnOnce(&Run, &Solution) -> T,
     ) -> Result<(CallGraph<'p>, T)> {
-        let facts = Facts::new(program);
-        self.consult_guide(&facts, settings)?;
-        let run = Run::new(&facts, settings);
+        self.consult_guide(facts, settings)?;
+        let run = Run::new(facts, settings);
         let solution = self.solve_as_set(&run)?;
         let reachable: Vec<Method> = solution.reachable().collect();
-        Ok((
-            extract::graph(program, &facts, &run.sets, &reachable, &solution.edges().collect())?,
-            read(&run, &solution),
-        ))
+        Ok((extract::graph(program, facts, &run.sets, &reachable, &solution.edges().collect())?, read(&run, &solution)))
     }
 
     /// Runs the pre-analysis, if there is one, and leaves its advice with the facts.

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 
 use super::{CallId, Change, Delta, Edge, LiveProgram, Template};
+use crate::engine::KeptBodies;
 use crate::engine::differential::Difference;
 use crate::program::Method;
 use crate::{Algorithm, Result, Settings};
@@ -17,9 +18,9 @@ pub struct Found {
 }
 
 impl Found {
-    /// By a fresh run.
-    pub fn by(algorithm: &Algorithm, program: &LiveProgram, settings: &Settings) -> Result<Self> {
-        let (graph, templates) = algorithm.analyse_with_templates(program, settings)?;
+    /// By a run of the rules from the start.
+    pub fn by(algorithm: &Algorithm, program: &LiveProgram, kept: &mut KeptBodies, settings: &Settings) -> Result<Self> {
+        let (graph, templates) = algorithm.analyse_with_templates(program, kept, settings)?;
         let edges = graph.edges().map(|edge| {
             let caller = edge.caller().method();
             Edge { caller, site: program.call_id(caller, edge.site.index()), callee: edge.callee.method() }

@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::found::Found;
 use super::incremental::Incremental;
 use super::{Change, Edit, LiveProgram, Touched, Version};
+use crate::engine::KeptBodies;
 use crate::engine::differential::Difference;
 use crate::program::Method;
 use crate::{Algorithm, CallGraph, Error, Result, Settings};
@@ -23,6 +24,8 @@ pub struct Session {
     algorithm: Algorithm,
     settings: Settings,
     found: Found,
+    /// For fresh runs, which therefore take less time than a single run.
+    kept: KeptBodies,
     engine: Engine,
 }
 
@@ -42,8 +45,10 @@ impl Session {
 
     /// The same for a program that may never change: the warm-up starts with the first change.
     pub fn cold(program: LiveProgram, algorithm: &Algorithm, settings: &Settings) -> Result<Self> {
-        let found = Found::by(algorithm, &program, &for_fresh_runs(settings))?;
-        Ok(Self { program, algorithm: algorithm.clone(), settings: settings.clone(), found, engine: Engine::Cold })
+        let mut kept = KeptBodies::default();
+        let found = Found::by(algorithm, &program, &mut kept, &for_fresh_runs(settings))?;
+        let (algorithm, settings) = (algorithm.clone(), settings.clone());
+        Ok(Self { program, algorithm, settings, found, kept, engine: Engine::Cold })
     }
 
     /// The program as it is now.
@@ -106,25 +111,31 @@ impl Session {
     }
 
     fn take(&mut self, program: LiveProgram, touched: &Touched) -> Result<Change> {
-        let is_warm = self.catch_up(Duration::ZERO).is_some();
-        let change = match &mut self.engine {
-            Engine::Running(engine) if is_warm => {
-                let settings =
-                    Settings { cancelled: Some(engine.ask(&program, touched)), ..for_fresh_runs(&self.settings) };
-                // The engine has the change, so it cannot go on without it.
-                self.race(&program, touched, &settings).inspect_err(|_| self.engine = Engine::Cold)?
-            }
-            _ => {
-                let change = self.take_afresh(&program, touched, &for_fresh_runs(&self.settings))?;
-                if let Engine::Running(engine) = &mut self.engine {
-                    engine.tell(&program);
-                }
-                change
-            }
-        };
+        self.kept.forget(&touched.bodies);
+        // If the change is refused, the bodies that were read may be of a version that never was.
+        let change = self.answer(&program, touched).inspect_err(|_| self.kept = KeptBodies::default())?;
         self.program = program;
         self.start_engine();
         Ok(change)
+    }
+
+    fn answer(&mut self, program: &LiveProgram, touched: &Touched) -> Result<Change> {
+        let is_warm = self.catch_up(Duration::ZERO).is_some();
+        match &mut self.engine {
+            Engine::Running(engine) if is_warm => {
+                let settings =
+                    Settings { cancelled: Some(engine.ask(program, touched)), ..for_fresh_runs(&self.settings) };
+                // The engine has the change, so it cannot go on without it.
+                self.race(program, touched, &settings).inspect_err(|_| self.engine = Engine::Cold)
+            }
+            _ => {
+                let change = self.take_afresh(program, touched, &for_fresh_runs(&self.settings))?;
+                if let Engine::Running(engine) = &mut self.engine {
+                    engine.tell(program);
+                }
+                Ok(change)
+            }
+        }
     }
 
     /// The engine's answer, or that of a fresh run if it comes first. The engine's cancels that run.
@@ -151,11 +162,11 @@ impl Session {
     }
 
     fn run_afresh(&mut self, algorithm: &Algorithm, program: &LiveProgram, settings: &Settings) -> Result<Found> {
-        match (Found::by(algorithm, program, settings), &self.engine) {
+        match (Found::by(algorithm, program, &mut self.kept, settings), &self.engine) {
             // The engine's memory counts against the run's.
             (Err(error @ Error::Limit(_)), Engine::Running(_)) => {
                 self.engine = Engine::Cold;
-                Found::by(algorithm, program, settings).inspect(|_| self.engine = Engine::Failed(error))
+                Found::by(algorithm, program, &mut self.kept, settings).inspect(|_| self.engine = Engine::Failed(error))
             }
             (outcome, _) => outcome,
         }

@@ -120,6 +120,11 @@ impl Lowered {
         self.by_method.get([method]).map(|number| number as usize)
     }
 
+    /// Has the method count as not lowered. False if it was not.
+    pub fn forget(&mut self, method: Method) -> bool {
+        self.by_method.remove([method.0]).is_some()
+    }
+
     #[inline]
     pub fn range(&self, number: usize, list: impl Fn(&Span) -> u32) -> Range<usize> {
         let start = number.checked_sub(1).map_or(0, |before| list(&self.bodies[before].end));

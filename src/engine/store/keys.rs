@@ -58,6 +58,13 @@ impl<const K: usize> KeyMap<K> {
         *self.entry(key) = number;
     }
 
+    pub fn remove(&mut self, key: [u32; K]) -> Option<u32> {
+        match key[..] {
+            [_] => self.get(key).inspect(|_| self.insert(key, NONE)),
+            _ => self.hashed.remove(&Key(key)),
+        }
+    }
+
     #[inline]
     pub(super) fn entry(&mut self, key: [u32; K]) -> &mut u32 {
         let [id] = key[..] else { return roomy(&mut self.hashed).entry(Key(key)).or_insert(NONE) };
