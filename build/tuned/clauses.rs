@@ -94,6 +94,13 @@ impl Printer<'_> {
             Clause::Unpack { to, hub } => format!("let {} = db.run.sets.unpack({})", name(to), name(hub)),
             Clause::Parts { to, hub } => format!("for {} in db.run.sets.parts({})", name(to), name(hub)),
             Clause::Undivided { hub } => format!("(db.run.sets.parts({}).len() == 0)", name(hub)),
+            Clause::Preimage { to, set, target, function } => format!(
+                "let Some({}) = db.preimage{function}.get(&db.run.sets, {}, {}, |element| db.run.{}(element))",
+                name(to),
+                name(set),
+                name(target),
+                self.loops.functions[*function]
+            ),
             Clause::Memo(memo) => self.memo(memo),
         }
     }

@@ -28,7 +28,8 @@ pub fn emit(loops: &Loops) -> String {
         };
         (format!("memo{at}"), kind)
     });
-    let mut members = tables.chain(answers).chain(memos).collect_vec();
+    let preimages = loops.inverted.iter().map(|function| (format!("preimage{function}"), "Preimage".to_owned()));
+    let mut members = tables.chain(answers).chain(memos).chain(preimages).collect_vec();
     let holders = members.iter().map(|(name, _)| format!("&self.{name}")).join(", ");
     members.extend(
         loops.indexes.iter().map(|index| (index_field(loops, index), format!("Index<{}>", index.columns.len()))),

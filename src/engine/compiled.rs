@@ -5,7 +5,7 @@
 pub(super) use super::Algorithm;
 pub(super) use super::rule_file::Compiled;
 pub(super) use super::run::{Run, Shared, Solution};
-pub(super) use super::store::{Answers, Filter, Image, Index, OnDemand, Set, SetTable, Split, Table, close};
+pub(super) use super::store::{Answers, Filter, Image, Index, OnDemand, Preimage, Set, SetTable, Split, Table, close};
 
 include!(concat!(env!("OUT_DIR"), "/tuned.rs"));
 

@@ -50,7 +50,7 @@ pub struct Rule {
 }
 
 /// A hint on a column. It never changes what the rules mean.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Mark {
     Plain,
     /// The relation is derived or read only for the values of this column that are asked about.

@@ -210,9 +210,7 @@ fn add_shown(program: &mut ir::Program) {
         program.relations.entry(renamed(&name)).or_insert(relation);
     }
     for mut rule in shown.rules {
-        let read =
-            rule.steps.iter_mut().filter_map(|step| if let ir::Step::Read(atom) = step { Some(atom) } else { None });
-        read.chain([&mut rule.head]).for_each(|atom| atom.relation = renamed(&atom.relation));
+        rule.rename_relations(|name| Some(renamed(name)));
         program.rules.push(rule);
     }
 }

@@ -61,6 +61,11 @@ impl Frame<'_, '_> {
                 Clause::Intersect { to, sets: [one, other] } => {
                     sets.intersect(self.set(one), self.set(other)).is_some_and(|both| self.put(to, both.number()))
                 }
+                Clause::Preimage { to, set, target, function } => {
+                    let apply = |element: u32| self.evaluator.functions[function](self.run, &[element]);
+                    let kept = self.evaluator.preimages[function].get(sets, self.set(set), self.set(target), apply);
+                    kept.is_some_and(|kept| self.put(to, kept.number()))
+                }
                 Clause::Pack { to, set } => self.put(to, sets.pack(self.set(set))),
                 Clause::Unpack { to, hub } => self.put(to, sets.unpack(self.get(hub)).number()),
                 Clause::Undivided { hub } => sets.parts(self.get(hub)).len() == 0,

@@ -10,7 +10,9 @@ use smallvec::SmallVec;
 
 use super::run::{Run, Solution};
 use super::schema::{self, FUNCTIONS, INPUTS};
-use super::store::{Answers, AnyIndex, AnyTable, Filter, Found, Holder, Image, OnDemand, Packer, Set, Split, close};
+use super::store::{
+    Answers, AnyIndex, AnyTable, Filter, Found, Holder, Image, OnDemand, Packer, Preimage, Set, Split, close,
+};
 use crate::language::tuning::loops::{Loops, MemoShape, Nest, Stratum};
 use crate::language::tuning::{self, ir};
 use frame::Frame;
@@ -29,6 +31,8 @@ pub struct Evaluator {
     indexes: Vec<AnyIndex>,
     on_demand: Vec<OnDemand<2, 2>>,
     memos: Vec<Memo>,
+    /// One for each function.
+    preimages: Vec<Preimage>,
     /// For the keys and rows of `on_demand` and `memos`.
     packer: Packer,
 }
@@ -75,6 +79,7 @@ impl Evaluator {
             indexes: loops.indexes.iter().map(|_| AnyIndex::default()).collect(),
             on_demand: loops.on_demand.iter().map(|_| OnDemand::default()).collect(),
             memos: loops.memos.iter().map(memo).collect(),
+            preimages: loops.functions.iter().map(|_| Preimage::default()).collect(),
             packer: Packer::default(),
             loops,
         };
@@ -110,7 +115,8 @@ impl Evaluator {
             Memo::Split(memo) => memo,
         });
         let tables = self.tables.iter().map(|table| table as &dyn Holder);
-        tables.chain(self.on_demand.iter().map(|answers| answers as &dyn Holder)).chain(memos).collect()
+        let answers = self.on_demand.iter().map(|answers| answers as &dyn Holder);
+        tables.chain(answers).chain(memos).chain(self.preimages.iter().map(|memo| memo as &dyn Holder)).collect()
     }
 
     #[inline]

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::keys::NONE;
+use super::keys::{Firsts, NONE};
 use super::set_table::Growth;
 use super::{Holder, KeyMap, Rows, Set};
 use crate::engine::run::Run;
@@ -86,11 +86,25 @@ pub struct AnyTable(RefCell<State>);
 struct State {
     width: usize,
     columns: Vec<u32>,
-    number_of: AnyKeyMap,
+    firsts: Firsts,
+    others: AnyKeyMap,
     count: usize,
     batch_start: usize,
     sealed: usize,
     growth: Option<Growth>,
+}
+
+impl State {
+    #[inline]
+    fn row(&self, number: usize) -> &[u32] {
+        &self.columns[number * self.width..][..self.width]
+    }
+
+    /// Rows are short, so a loop beats `memcmp`.
+    #[inline]
+    fn is(&self, number: u32, row: &[u32]) -> bool {
+        self.width <= 1 || self.row(number as usize).iter().eq(row)
+    }
 }
 
 /// An [`Index`](super::Index) of an [`AnyTable`].
@@ -104,15 +118,20 @@ impl AnyTable {
 
     #[inline]
     pub fn insert(&self, run: &Run, row: &[u32], set: Set) {
-        let State { columns, number_of, count, growth, .. } = &mut *self.0.borrow_mut();
-        let number = number_of.entry(row);
-        if *number == NONE {
-            *number = *count as u32;
-            *count += 1;
-            row.iter().for_each(|&id| columns.push(id));
+        let state = &mut *self.0.borrow_mut();
+        let next = state.count as u32;
+        let mut number = state.firsts.get_or_insert(row, next);
+        if number != next && !state.is(number, row) {
+            let entry = state.others.entry(row);
+            number = next.min(*entry);
+            *entry = number;
         }
-        if let Some(growth) = growth {
-            growth.insert(run, *number as usize, set);
+        if number == next {
+            state.count += 1;
+            row.iter().for_each(|&id| state.columns.push(id));
+        }
+        if let Some(growth) = &mut state.growth {
+            growth.insert(run, number as usize, set);
         }
     }
 
@@ -151,7 +170,9 @@ impl AnyTable {
     #[inline]
     pub fn get(&self, row: &[u32]) -> Option<usize> {
         let state = self.0.borrow();
-        state.number_of.get(row).map(|number| number as usize).filter(|&number| number < state.sealed)
+        let first = state.firsts.get(row)?;
+        let number = if state.is(first, row) { first } else { state.others.get(row)? };
+        Some(number as usize).filter(|&number| number < state.sealed)
     }
 
     #[inline]
@@ -173,8 +194,7 @@ impl AnyTable {
     /// Lends a row's ordinary columns.
     #[inline]
     pub fn row(&self, number: usize, take: impl FnOnce(&[u32])) {
-        let state = self.0.borrow();
-        take(&state.columns[number * state.width..][..state.width]);
+        take(self.0.borrow().row(number));
     }
 
     /// A row's `Many` column.

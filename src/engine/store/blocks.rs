@@ -52,6 +52,17 @@ pub fn contains(blocks: &[Block], element: u32) -> bool {
         .is_ok_and(|at| blocks[at].bits & wanted.bits != 0)
 }
 
+#[inline]
+pub fn count(blocks: &[Block]) -> usize {
+    blocks.iter().map(|block| block.bits.count_ones() as usize).sum()
+}
+
+/// Writes what both have.
+pub fn intersection(one: &[Block], other: &[Block], out: &mut Vec<Block>) {
+    let (small, large) = if one.len() <= other.len() { (one, other) } else { (other, one) };
+    mask(small, large, |left, right| left & right, out);
+}
+
 /// Writes each block of `left`, combined with the same word of `right`.
 #[inline]
 pub fn mask(left: &[Block], mut right: &[Block], combine: impl Fn(u64, u64) -> u64, out: &mut Vec<Block>) {
@@ -87,32 +98,43 @@ pub fn union(small: &[Block], mut large: &[Block], out: &mut Vec<Block>) {
 #[derive(Default)]
 pub struct Accumulator {
     words: Vec<u64>,
+    /// The indexes of the words in use, each once.
     touched: Vec<u32>,
+    count: usize,
 }
 
 impl Accumulator {
     #[inline]
-    pub fn add(&mut self, block: Block) {
-        let index = block.index as usize;
-        if index >= self.words.len() {
-            self.words.resize(index + 1, 0);
+    pub fn add(&mut self, blocks: &[Block]) {
+        let Some(last) = blocks.last() else { return };
+        if last.index as usize >= self.words.len() {
+            self.words.resize(last.index as usize + 1, 0);
+            self.touched.resize(self.words.len() + 1, 0);
         }
-        if self.words[index] == 0 {
-            self.touched.push(block.index);
+        let (words, touched, mut count) = (&mut self.words[..], &mut self.touched[..], self.count);
+        for block in blocks {
+            // No branch, since none could be predicted.
+            let word = &mut words[block.index as usize];
+            touched[count] = block.index;
+            count += usize::from(*word == 0);
+            *word |= block.bits;
         }
-        self.words[index] |= block.bits;
+        self.count = count;
     }
 
     /// Writes what was added, and starts afresh.
     pub fn drain_into(&mut self, out: &mut Vec<Block>) {
-        if self.touched.len() * 8 > self.words.len() {
-            self.touched.clear();
-            self.touched.extend((0..self.words.len() as u32).filter(|&index| self.words[index as usize] != 0));
+        let count = std::mem::take(&mut self.count);
+        if count * 8 > self.words.len() {
+            let mut next = 0;
+            for (index, &word) in (0..).zip(&self.words) {
+                self.touched[next] = index;
+                next += usize::from(word != 0);
+            }
         } else {
-            self.touched.sort_unstable();
+            self.touched[..count].sort_unstable();
         }
-        out.extend(
-            self.touched.drain(..).map(|index| Block { bits: std::mem::take(&mut self.words[index as usize]), index }),
-        );
+        let take = |&index: &u32| Block { bits: std::mem::take(&mut self.words[index as usize]), index };
+        out.extend(self.touched[..count].iter().map(take));
     }
 }

@@ -2,21 +2,20 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
-
-use super::Set;
-use super::blocks::Block;
-use super::keys::{FIRST_ROWS, roomy};
+use super::blocks::{self, Block};
+use super::keys::FIRST_ROWS;
+use super::{KeyMap, Set};
 
 /// A set with no more elements than this has no parts. Tests divide small sets too.
-const UNDIVIDED: u32 = if cfg!(test) { 1 } else { 24 };
+const UNDIVIDED: usize = if cfg!(test) { 1 } else { 24 };
 /// A set has at most 2^this many parts.
 const PART_BITS: u32 = 3;
 
 #[derive(Default)]
 pub struct Hubs {
     hubs: Vec<Hub>,
-    by_set: FxHashMap<Set, u32>,
+    by_element: KeyMap<1>,
+    by_number: KeyMap<1>,
     parts: Vec<u32>,
 }
 
@@ -28,7 +27,11 @@ struct Hub {
 impl Hubs {
     #[inline]
     pub fn pack(&mut self, set: Set) -> u32 {
-        *roomy(&mut self.by_set).entry(set).or_insert_with(|| {
+        let (known, key) = match set.single() {
+            Some(element) => (&mut self.by_element, element),
+            None => (&mut self.by_number, set.number()),
+        };
+        known.get_or_insert_with([key], || {
             self.hubs.reserve(FIRST_ROWS.saturating_sub(self.hubs.len()));
             self.hubs.push(Hub { set, parts: set.single().map(|_| 0..0) });
             self.hubs.len() as u32 - 1
@@ -70,8 +73,7 @@ pub fn part_shift([first, last]: [u32; 2]) -> Option<u32> {
 
 /// Cuts a large set at fixed ids, as a trie would, so that sets which agree on a range share that part.
 pub fn divide(blocks: &[Block]) -> impl Iterator<Item = &[Block]> {
-    let is_large = blocks.iter().map(|block| block.bits.count_ones()).sum::<u32>() > UNDIVIDED;
-    let ends = blocks.first().zip(blocks.last()).filter(|_| is_large);
+    let ends = blocks.first().zip(blocks.last()).filter(|_| blocks::count(blocks) > UNDIVIDED);
     let shift = ends.and_then(|(first, last)| part_shift([first.index, last.index]));
     shift
         .into_iter()

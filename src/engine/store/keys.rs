@@ -75,6 +75,29 @@ impl<const K: usize> KeyMap<K> {
     }
 }
 
+/// Finds most rows of a table without hashing. A row's highest id is often a site or a slot, which no other row has.
+#[derive(Default)]
+pub(super) struct Firsts(KeyMap<1>);
+
+impl Firsts {
+    /// The number of the first row with the same highest id.
+    #[inline]
+    pub fn get(&self, row: &[u32]) -> Option<u32> {
+        self.0.get(Self::key(row))
+    }
+
+    /// The same, where the row itself gets the number `next` if it is the first.
+    #[inline]
+    pub fn get_or_insert(&mut self, row: &[u32], next: u32) -> u32 {
+        self.0.get_or_insert_with(Self::key(row), || next)
+    }
+
+    #[inline]
+    fn key(row: &[u32]) -> [u32; 1] {
+        [row.iter().copied().max().unwrap_or(0)]
+    }
+}
+
 /// Chains a table's rows by `K` of their columns. It catches up when it is read, so an index that
 /// is not needed costs nothing.
 #[derive(Default)]

@@ -125,7 +125,7 @@ impl<const N: usize> SetTable<N> {
     #[inline]
     pub fn get(&self, row: [u32; N]) -> Option<([u32; N], Set)> {
         let state = self.0.borrow();
-        Some((row, state.growth.rows[state.numbered.number_of.get(row)? as usize].sealed.non_empty()?))
+        Some((row, state.growth.rows[state.numbered.get(row)?].sealed.non_empty()?))
     }
 
     #[inline]

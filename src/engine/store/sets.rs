@@ -11,8 +11,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::Holder;
 use super::blocks::{self, Accumulator, Block};
 use super::hubs::{self, Hubs};
-use super::keys::{FIRST_ROWS, roomy};
+use super::keys::FIRST_ROWS;
 use super::ranges::Ranges;
+use super::recent::Recent;
 
 /// A set of ids. Equal sets are equal numbers; a set of one element is that element, tagged.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -69,8 +70,8 @@ struct State {
     pool: Pool,
     scratch: Vec<Block>,
     accumulator: Accumulator,
-    intersections: FxHashMap<(Set, Set), Set>,
-    additions: FxHashMap<(Set, Set), (Set, Set)>,
+    intersections: Recent<Set>,
+    additions: Recent<(Set, Set)>,
     unions: FxHashMap<Box<[Set]>, Set>,
     hubs: Hubs,
 }
@@ -150,6 +151,13 @@ impl Pool {
         set
     }
 
+    /// The same if the set may well be one of `wholes`, which saves the search.
+    #[inline]
+    fn intern_part_of(&mut self, wholes: &[Set], scratch: &mut Vec<Block>) -> Set {
+        let same = wholes.iter().copied().find(|&whole| self.blocks(whole, &mut None) == &scratch[..]);
+        same.inspect(|_| scratch.clear()).unwrap_or_else(|| self.intern(scratch))
+    }
+
     fn find_or_store(&mut self, blocks: &[Block]) -> Set {
         if let Some(ranges) = Ranges::if_long(blocks) {
             return self.intern_ranges(ranges);
@@ -184,7 +192,7 @@ impl Sets {
     /// How many elements the set has.
     pub fn size(&self, set: Set) -> usize {
         let pool = &self.0.borrow().pool;
-        let count = || pool.blocks(set, &mut None).iter().map(|block| block.bits.count_ones() as usize).sum();
+        let count = || blocks::count(pool.blocks(set, &mut None));
         pool.ranged.get(&set).map_or_else(count, Ranges::size)
     }
 
@@ -222,7 +230,7 @@ impl Sets {
     /// The set of these elements, which may repeat.
     pub fn collect(&self, elements: impl Iterator<Item = u32>) -> Set {
         let State { pool, scratch, accumulator, .. } = &mut *self.0.borrow_mut();
-        elements.for_each(|element| accumulator.add(Block::of(element)));
+        elements.for_each(|element| accumulator.add(&[Block::of(element)]));
         accumulator.drain_into(scratch);
         pool.intern(scratch)
     }
@@ -240,16 +248,12 @@ impl Sets {
 
     fn intersect_stored(&self, one: Set, other: Set) -> Set {
         let State { pool, scratch, intersections, .. } = &mut *self.0.borrow_mut();
-        *roomy(intersections).entry((one, other)).or_insert_with(|| {
-            pool.made += RESULT_WEIGHT;
+        intersections.get([one, other], || {
             if let Some(both) = pool.combine(&[one, other], |left, right| left && right) {
                 return both;
             }
-            let (mut spare, mut other_spare) = (None, None);
-            let mut pair = [pool.blocks(one, &mut spare), pool.blocks(other, &mut other_spare)];
-            pair.sort_by_key(|blocks| blocks.len());
-            blocks::mask(pair[0], pair[1], |left, right| left & right, scratch);
-            pool.intern(scratch)
+            blocks::intersection(pool.blocks(one, &mut None), pool.blocks(other, &mut None), scratch);
+            pool.intern_part_of(&[one, other], scratch)
         })
     }
 
@@ -267,15 +271,14 @@ impl Sets {
 
     fn add_stored(&self, old: Set, incoming: Set) -> (Set, Set) {
         let State { pool, scratch, additions, .. } = &mut *self.0.borrow_mut();
-        *roomy(additions).entry((old, incoming)).or_insert_with(|| {
-            pool.made += RESULT_WEIGHT;
+        additions.get([old, incoming], || {
             if let Some(all) = pool.combine(&[old, incoming], |had, new| had || new)
                 && let Some(gained) = pool.combine(&[old, incoming], |had, new| new && !had)
             {
                 return (all, gained);
             }
             blocks::mask(pool.blocks(incoming, &mut None), pool.blocks(old, &mut None), |new, had| new & !had, scratch);
-            let Some(gained) = pool.intern(scratch).non_empty() else { return (old, Set::EMPTY) };
+            let Some(gained) = pool.intern_part_of(&[incoming], scratch).non_empty() else { return (old, Set::EMPTY) };
             blocks::union(pool.blocks(gained, &mut None), pool.blocks(old, &mut None), scratch);
             (pool.intern(scratch), gained)
         })
@@ -292,7 +295,7 @@ impl Sets {
             return union;
         }
         for &set in sets {
-            pool.blocks(set, &mut None).iter().for_each(|&block| accumulator.add(block));
+            accumulator.add(pool.blocks(set, &mut None));
         }
         accumulator.drain_into(scratch);
         let union = pool.intern(scratch);

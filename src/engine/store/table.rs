@@ -5,7 +5,7 @@
 
 use std::cell::{Cell, RefCell};
 
-use super::keys::FIRST_ROWS;
+use super::keys::{FIRST_ROWS, Firsts};
 use super::{Holder, Index, KeyMap, Set};
 use crate::engine::run::Run;
 
@@ -36,17 +36,30 @@ impl FromIterator<(Vec<u32>, Option<Set>)> for Rows {
 #[derive(Default)]
 pub(super) struct Numbered<const N: usize> {
     pub rows: Vec<[u32; N]>,
-    pub number_of: KeyMap<N>,
+    firsts: Firsts,
+    others: KeyMap<N>,
 }
 
 impl<const N: usize> Numbered<N> {
     #[inline]
+    pub fn get(&self, row: [u32; N]) -> Option<usize> {
+        let first = self.firsts.get(&row)?;
+        let number = if N <= 1 || self.rows[first as usize] == row { first } else { self.others.get(row)? };
+        Some(number as usize)
+    }
+
+    #[inline]
     pub fn number(&mut self, row: [u32; N]) -> usize {
-        self.number_of.get_or_insert_with(row, || {
+        let next = self.rows.len() as u32;
+        let mut number = self.firsts.get_or_insert(&row, next);
+        if N > 1 && number != next && self.rows[number as usize] != row {
+            number = self.others.get_or_insert_with(row, || next);
+        }
+        if number == next {
             self.rows.reserve(FIRST_ROWS.saturating_sub(self.rows.len()));
             self.rows.push(row);
-            self.rows.len() as u32 - 1
-        }) as usize
+        }
+        number as usize
     }
 }
 
@@ -86,8 +99,7 @@ impl<const N: usize> Table<N> {
 
     #[inline]
     pub fn get(&self, row: [u32; N]) -> Option<([u32; N], Set)> {
-        let number = self.numbered.borrow().number_of.get(row)?;
-        ((number as usize) < self.sealed.get()).then_some((row, Set::EMPTY))
+        (self.numbered.borrow().get(row)? < self.sealed.get()).then_some((row, Set::EMPTY))
     }
 
     #[inline]

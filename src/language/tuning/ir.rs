@@ -42,14 +42,14 @@ impl Relation {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Atom {
     pub relation: String,
     /// Every column has a variable; a wildcard's is used nowhere else.
     pub vars: Vec<Var>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Step {
     Read(Atom),
     Absent(Atom),
@@ -82,18 +82,24 @@ pub enum Step {
     Undivided(Var),
     /// Goes on with each element of a set in turn.
     Expand(Var),
+    /// Keeps the elements of `set` that the function maps into the set `target`.
+    Preimage {
+        set: Var,
+        function: String,
+        target: Var,
+    },
     /// Steps that run once for each element of a set, and are remembered for the whole set.
     Memo(Memo),
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Value {
     Number(u32),
     Copy(Var),
     Apply(String, Vec<Var>),
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Memo {
     pub set: Var,
     /// What else the steps read.
@@ -121,9 +127,29 @@ impl Step {
             Self::Test(value) => value.vars().iter().collect(),
             Self::Pack { hub, set } | Self::Unpack { hub, set } => vec![hub, set],
             Self::Divide { hub, part } => vec![hub, part],
+            Self::Preimage { set, target, .. } => vec![set, target],
             Self::Expand(var) | Self::Undivided(var) => vec![var],
             Self::Memo(memo) => memo.steps.iter().flat_map(Self::vars).collect(),
         }
+    }
+
+    pub fn rename_vars(&mut self, rename: &mut dyn FnMut(&Var) -> Var) {
+        let vars: Vec<&mut Var> = match self {
+            Self::Read(atom) | Self::Absent(atom) => atom.vars.iter_mut().collect(),
+            Self::Let { var, value } => value.vars_mut().iter_mut().chain([var]).collect(),
+            Self::Test(value) => value.vars_mut().iter_mut().collect(),
+            Self::Compare { left: one, right: other, .. }
+            | Self::Pack { hub: one, set: other }
+            | Self::Unpack { hub: one, set: other }
+            | Self::Divide { hub: one, part: other }
+            | Self::Preimage { set: one, target: other, .. } => vec![one, other],
+            Self::Expand(var) | Self::Undivided(var) => vec![var],
+            Self::Memo(Memo { set, keys, steps, outputs, carried }) => {
+                steps.iter_mut().for_each(|step| step.rename_vars(rename));
+                keys.iter_mut().chain(outputs).chain([set, carried]).collect()
+            }
+        };
+        vars.into_iter().for_each(|var| *var = rename(var));
     }
 
     /// The relations that the step reads.
@@ -143,16 +169,44 @@ impl Value {
             Self::Apply(_, arguments) => arguments,
         }
     }
+
+    fn vars_mut(&mut self) -> &mut [Var] {
+        match self {
+            Self::Number(_) => &mut [],
+            Self::Copy(var) => std::slice::from_mut(var),
+            Self::Apply(_, arguments) => arguments,
+        }
+    }
 }
 
 pub fn vars_of(steps: &[Step]) -> BTreeSet<Var> {
     steps.iter().flat_map(Step::vars).cloned().collect()
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Rule {
     pub head: Atom,
     pub steps: Vec<Step>,
+}
+
+impl Rule {
+    pub fn rename_vars(&mut self, rename: &mut dyn FnMut(&Var) -> Var) {
+        self.steps.iter_mut().for_each(|step| step.rename_vars(rename));
+        self.head.vars.iter_mut().for_each(|var| *var = rename(var));
+    }
+
+    /// Renames the relations for which `renamed` has a name, except in memos, which read nothing that planning makes.
+    pub fn rename_relations(&mut self, renamed: impl Fn(&str) -> Option<String>) {
+        let read = self.steps.iter_mut().filter_map(|step| match step {
+            Step::Read(atom) | Step::Absent(atom) => Some(atom),
+            _ => None,
+        });
+        for atom in read.chain([&mut self.head]) {
+            if let Some(name) = renamed(&atom.relation) {
+                atom.relation = name;
+            }
+        }
+    }
 }
 
 #[derive(Default)]

@@ -1,6 +1,8 @@
 //! Planned rules as nested loops over the engine's tables. The build prints these as Rust, and
 //! the interpreter runs them as they are.
 
+use std::collections::BTreeSet;
+
 /// A variable of one [`Nest`]. It is assigned in one place, and holds an id or a set.
 pub type Register = usize;
 
@@ -11,6 +13,8 @@ pub struct Loops {
     pub on_demand: Vec<OnDemand>,
     pub inputs: Vec<Input>,
     pub functions: Vec<String>,
+    /// Those of `functions` that a [`Clause::Preimage`] has.
+    pub inverted: BTreeSet<usize>,
     pub indexes: Vec<Index>,
     pub memos: Vec<MemoShape>,
     /// Earliest first.
@@ -120,6 +124,7 @@ pub enum Clause {
     Unpack { to: Register, hub: Register },
     Parts { to: Register, hub: Register },
     Undivided { hub: Register },
+    Preimage { to: Register, set: Register, target: Register, function: usize },
     Memo(Box<Memo>),
 }
 

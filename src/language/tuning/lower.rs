@@ -111,7 +111,12 @@ impl<'a> Writer<'_, 'a> {
             }
             Step::Pack { hub, set } => {
                 let set = self.set(set);
-                self.rebind(hub, Held::One, |to| Clause::Pack { to, set });
+                let unpacked = self.clauses.iter().find_map(|clause| match *clause {
+                    Clause::Unpack { to, hub } if to == set => Some(hub),
+                    _ => None,
+                });
+                let register = unpacked.unwrap_or_else(|| self.assign(hub, |to| Clause::Pack { to, set }));
+                self.bound.insert(hub, (register, Held::One));
             }
             Step::Unpack { hub, set } => {
                 let hub = self.element(hub);
@@ -125,6 +130,11 @@ impl<'a> Writer<'_, 'a> {
             Step::Undivided(hub) => {
                 let hub = self.element(hub);
                 self.clauses.push(Clause::Undivided { hub });
+            }
+            Step::Preimage { set: var, function, target } => {
+                let (set, target, function) = (self.set(var), self.set(target), self.function(function));
+                self.lowering.loops.inverted.insert(function);
+                self.rebind(var, Held::Set, |to| Clause::Preimage { to, set, target, function });
             }
             Step::Expand(set) => self.expand(set),
             Step::Memo(memo) => self.memo(memo),

@@ -6,6 +6,8 @@
 //!    as sets for as long as it can.
 //! 4. [`schedule`] orders the tables, and [`lower`] writes each rule as [`loops`]. They note the [`shapes`]
 //!    of recursion that the engine has short cuts for.
+//!    as sets for as long as it can. [`share`] merges the parts that come out alike.
+//! 4. [`schedule`] orders the tables, and [`lower`] writes each rule as [`loops`].
 
 pub mod ir;
 pub mod loops;
@@ -14,6 +16,7 @@ mod normalise;
 mod plan;
 mod schedule;
 mod shapes;
+mod share;
 mod unfold;
 
 pub use plan::plan;

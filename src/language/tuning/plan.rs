@@ -10,11 +10,12 @@ use std::collections::{BTreeSet, VecDeque};
 
 use itertools::Itertools;
 
-use super::ir::{Atom, Bindings, Held, Memo, Program, Relation, Rule, Source, Step, Var, vars_of};
+use super::ir::{Atom, Bindings, Held, Memo, Program, Relation, Rule, Source, Step, Value, Var, vars_of};
+use super::share::share;
 use crate::language::ast::Mark;
 
 pub fn plan(mut program: Program) -> Program {
-    let strata = program.strata();
+    let (strata, mut parts) = (program.strata(), Vec::new());
     for rule in std::mem::take(&mut program.rules) {
         let head = &rule.head.relation;
         if program.relations[head].source == Source::OnDemand {
@@ -22,8 +23,9 @@ pub fn plan(mut program: Program) -> Program {
             continue;
         }
         let mut growing = program.relations.keys().filter(|name| strata.together(name, head)).cloned().collect();
-        Planner::run(&mut program, &mut growing, rule);
+        Planner::run(&mut program, &mut growing, &mut parts, rule);
     }
+    share(&mut program, &parts);
     program
 }
 
@@ -31,6 +33,8 @@ struct Planner<'a> {
     program: &'a mut Program,
     /// The tables that grow while the rule runs.
     growing: &'a mut BTreeSet<String>,
+    /// The tables that planning has made.
+    parts: &'a mut Vec<String>,
     head: Atom,
     done: Vec<Step>,
     bound: Bindings,
@@ -38,8 +42,10 @@ struct Planner<'a> {
 }
 
 impl<'a> Planner<'a> {
-    fn run(program: &'a mut Program, growing: &'a mut BTreeSet<String>, Rule { head, steps }: Rule) {
-        let mut planner = Self { program, growing, head, done: Vec::new(), bound: Bindings::new(), rest: steps.into() };
+    fn run(program: &'a mut Program, growing: &'a mut BTreeSet<String>, parts: &'a mut Vec<String>, rule: Rule) {
+        let Rule { head, steps } = rule;
+        let mut planner =
+            Self { program, growing, parts, head, done: Vec::new(), bound: Bindings::new(), rest: steps.into() };
         while !planner.rest.is_empty() {
             planner.advance();
         }
@@ -54,7 +60,12 @@ impl<'a> Planner<'a> {
     fn advance(&mut self) {
         let step = self.rest[0].clone();
         match self.sets_taken_apart(&step).as_slice() {
-            [] if self.grows(&step) && !self.done.is_empty() && !self.is_one_table() => {
+            [] if self.grows(&step) && self.can_join_directly(&step) => {
+                let lets = self.done.split_off(self.done.len().min(1));
+                self.take(1);
+                self.done.extend(lets);
+            }
+            [] if self.grows(&step) => {
                 self.hoist_lets();
                 let unpack = self.cut(None, None).1;
                 self.take(1);
@@ -69,6 +80,11 @@ impl<'a> Planner<'a> {
     /// Plans the steps that need the elements of `set`.
     fn take_apart(&mut self, set: &Var) {
         self.hoist_inputs();
+        if let Some(preimage) = self.preimage(set) {
+            self.rest.pop_front();
+            self.take(1);
+            return self.push(preimage);
+        }
         let length = self.dependent_steps(set);
         let steps: Vec<Step> = self.rest.iter().take(length).cloned().collect();
         let (mut outputs, live) = (self.outputs(length), self.live_after(length));
@@ -85,6 +101,26 @@ impl<'a> Planner<'a> {
         let keys = vars_of(&steps).into_iter().filter(|var| var != set && self.bound.contains_key(var)).collect();
         self.rest.drain(..length);
         self.push(Step::Memo(Memo { set: set.clone(), keys, steps, outputs, carried }));
+    }
+
+    /// If the next two steps only ask whether a function of each element is in a `Many` column, as
+    /// `Subclass(class_of(value), declared)` does: the step that does so once that column is read.
+    fn preimage(&self, set: &Var) -> Option<Step> {
+        let (Step::Let { var, value: Value::Apply(function, arguments) }, read) =
+            (self.rest.front()?, self.rest.get(1)?)
+        else {
+            return None;
+        };
+        let Step::Read(atom) = read else { return None };
+        let columns = atom.vars.iter().zip(&self.program.relations[&atom.relation].marks);
+        let is_in_place = |(other, &mark): (&Var, &Mark)| match mark {
+            Mark::Many => other == var,
+            _ => self.bound.get(other) == Some(&Held::One),
+        };
+        let is_private = !self.bound.contains_key(var) && !self.live_after(2).contains(var);
+        let applies = *arguments == [set.clone()] && is_private && !self.grows(read) && atom.vars.contains(var);
+        let step = || Step::Preimage { set: set.clone(), function: function.clone(), target: var.clone() };
+        (applies && columns.into_iter().all(is_in_place)).then(step)
     }
 
     /// How many of the next steps work on one element of `set`, and read nothing that grows.
@@ -131,13 +167,14 @@ impl<'a> Planner<'a> {
         if many.is_some_and(|many| many != *set) {
             let (divide, of_part) = (self.pass_to_parts(&hubs, &hub), for_part(&gathered, &hub));
             let steps = vec![Step::Read(hubs), divide, Step::Read(of_part)];
-            Planner::run(self.program, self.growing, Rule { head: gathered.clone(), steps });
+            Planner::run(self.program, self.growing, self.parts, Rule { head: gathered.clone(), steps });
             start.push(Step::Undivided(hub.clone()));
         }
         let elements = vec![Step::Unpack { hub, set: set.clone() }, Step::Expand(set.clone())];
         Planner::run(
             self.program,
             self.growing,
+            self.parts,
             Rule { head: gathered.clone(), steps: [start, elements, steps].concat() },
         );
 
@@ -198,6 +235,7 @@ impl<'a> Planner<'a> {
         let marks = vars.iter().map(|var| if Some(var) == many { Mark::Many } else { Mark::Plain }).collect();
         self.program.relations.insert(relation.clone(), Relation::table(marks));
         self.growing.insert(relation.clone());
+        self.parts.push(relation.clone());
         Atom { relation, vars }
     }
 
@@ -269,6 +307,7 @@ impl<'a> Planner<'a> {
                 self.bound.extend(memo.outputs.iter().map(|var| (var.clone(), Held::One)));
                 self.bound.insert(memo.carried.clone(), Held::Set);
             }
+            Step::Preimage { target, .. } => _ = self.bound.remove(target),
             Step::Absent(_) | Step::Compare { .. } | Step::Test(_) | Step::Undivided(_) => {}
         }
         self.done.push(step);
@@ -278,8 +317,12 @@ impl<'a> Planner<'a> {
         matches!(step, Step::Read(atom) if self.growing.contains(&atom.relation))
     }
 
-    fn is_one_table(&self) -> bool {
-        matches!(self.done.as_slice(), [Step::Read(atom)] if self.program.relations[&atom.relation].source == Source::Table)
+    /// Whether no more than a table comes before `join`, but for `let`s that can as well come after it.
+    fn can_join_directly(&self, join: &Step) -> bool {
+        let [first, lets @ ..] = self.done.as_slice() else { return true };
+        let can_wait = |step: &Step| matches!(step, Step::Let { var, .. } if !join.vars().contains(&var));
+        matches!(first, Step::Read(atom) if self.program.relations[&atom.relation].source == Source::Table)
+            && lets.iter().all(can_wait)
     }
 
     fn is_set(&self, var: &Var) -> bool {

@@ -57,20 +57,9 @@ fn instantiate(definition: &Rule, reader: &Atom) -> Vec<Step> {
             copies.push(Step::Let { var: wanted.clone(), value: Value::Copy(name.clone()) });
         }
     }
-    let rename =
+    let mut steps = definition.steps.clone();
+    let mut rename =
         |var: &Var| names.get(var).map_or_else(|| format!("own_{var}_in_{}", reader.relation), |&name| name.clone());
-    let all = |vars: &[Var]| vars.iter().map(rename).collect();
-    let steps = definition.steps.iter().map(|step| match step {
-        Step::Read(atom) => Step::Read(Atom { relation: atom.relation.clone(), vars: all(&atom.vars) }),
-        Step::Let { var, value } => Step::Let {
-            var: rename(var),
-            value: match value {
-                Value::Number(number) => Value::Number(*number),
-                Value::Copy(other) => Value::Copy(rename(other)),
-                Value::Apply(function, arguments) => Value::Apply(function.clone(), all(arguments)),
-            },
-        },
-        _ => unreachable!("a restatement has one atom and some lets"),
-    });
-    steps.chain(copies).collect()
+    steps.iter_mut().for_each(|step| step.rename_vars(&mut rename));
+    [steps, copies].concat()
 }
