@@ -24,6 +24,8 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
+const FRESH_RUNS: usize = 15;
+
 #[derive(Parser)]
 struct Arguments {
     /// `cpa` runs on a generated program of 100,000 lines, and the others on javac
@@ -51,9 +53,9 @@ fn main() -> Outcome {
         return Ok(());
     }
     println!(
-        "| | Program | Fresh run | Median update | Ratio | 99th percentile | Ratio | Until the engine is done | Ratio | Warm-up | MB: warm | halfway | at the end |"
+        "| | Program | Fresh run | Median update | Ratio | 99th percentile | Ratio | Until the engine is done | Ratio | Warm-up | MB in each fifth of the edits |"
     );
-    println!("|---|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|");
+    println!("|---|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|");
     // A process for each, so that its memory is its own.
     for algorithm in &arguments.algorithms {
         let (edits, workers) = (arguments.edits.to_string(), arguments.workers.to_string());
@@ -75,17 +77,18 @@ fn measure(name: &str, arguments: &Arguments) -> Outcome {
             JvmProgram::load(&Options { locations, ..Options::default() }).map(Version::from)
         }
     };
-    let run = |_| seconds(|| algorithm.analyse(load()?.program()).map(drop));
-    let fresh = median((0..5).map(run).try_collect()?);
-
     let mut settings = Settings::default();
     settings.workers = Some(Workers::threads(arguments.workers));
     let mut session = Session::new(LiveProgram::new(load()?), algorithm, &settings)?;
     let warm_up = seconds(|| session.wait_until_warm())?;
     let (deletions, whole) = (deletions(&session)?, session.everything());
-    let (mut dice, (mut times, mut engine_times, mut megabytes)) =
-        (fastrand::Rng::with_seed(1), <(Vec<_>, Vec<_>, Vec<_>)>::default());
-    for _ in 0..arguments.edits.div_ceil(2) {
+    let (mut dice, sites) = (fastrand::Rng::with_seed(1), arguments.edits.div_ceil(2));
+    let [mut fresh_times, mut times, mut engine_times, mut megabytes] = <[Vec<f64>; 4]>::default();
+    for done in 0..sites {
+        // Among the edits, so that a busy moment slows both.
+        if done % sites.div_ceil(FRESH_RUNS) == 0 {
+            fresh_times.push(seconds(|| algorithm.analyse(load()?.program()).map(drop))?);
+        }
         megabytes.push(resident_megabytes());
         let mut edits = vec![dice.choice(&deletions).ok_or("no call is reachable")?.clone()];
         for _ in ["delete", "restore"] {
@@ -95,7 +98,8 @@ fn measure(name: &str, arguments: &Arguments) -> Outcome {
             times.push(answered);
         }
     }
-    let memory = format!("{} | {} | {}", megabytes[0], megabytes[megabytes.len() / 2], resident_megabytes());
+    let fifths = megabytes.chunks(sites.div_ceil(5)).map(|fifth| median(fifth.to_vec()).round());
+    let (fresh, memory) = (median(fresh_times), fifths.format(", "));
     if session.everything() != whole {
         return Err("the graph is not what it was".into());
     }
@@ -126,6 +130,6 @@ fn seconds(work: impl FnOnce() -> calligraph::Result<()>) -> calligraph::Result<
     work().map(|()| start.elapsed().as_secs_f64())
 }
 
-fn resident_megabytes() -> usize {
-    memory_stats::memory_stats().map_or(0, |used| used.physical_mem >> 20)
+fn resident_megabytes() -> f64 {
+    memory_stats::memory_stats().map_or(0, |used| used.physical_mem >> 20) as f64
 }

@@ -43,7 +43,8 @@ impl Flow {
         input.flush();
         let mut pace = Pace::default();
         ORACLE.set(&oracle, || {
-            while probe.less_than(input.time()) && run.stopped().is_none() {
+            // The merges that a large update sets off would otherwise slow the next small ones.
+            while (probe.less_than(input.time()) || team.is_busy()) && run.stopped().is_none() {
                 team.step()?;
                 changes.take().iter().for_each(|(output, row, diff)| receive(*output, row, *diff));
                 if pace.is_due() {

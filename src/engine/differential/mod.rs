@@ -4,6 +4,7 @@
 //! [`team`]. The first worker has the [`oracle`], which reads the program and numbers terms.
 //! [`solve`] runs a plan once, and [`Maintained`] keeps one up to date.
 
+mod compaction;
 mod counts;
 mod flow;
 mod hosts;

@@ -14,6 +14,7 @@ use timely::dataflow::operators::{Input, Probe};
 use timely::dataflow::{InputHandleVec, ProbeHandle};
 use timely::worker::Worker;
 
+use super::compaction;
 use super::plan::Plan;
 use super::render::{Ends, render};
 use crate::{Error, Result};
@@ -65,6 +66,12 @@ impl Team {
             parts.member.worker.step_or_park(Some(PATIENCE));
             !parts.others.iter().any(JoinHandle::is_finished)
         })
+    }
+
+    /// Whether this worker has something to do at once.
+    pub fn is_busy(&self) -> bool {
+        let wait = |parts: &ManuallyDrop<Parts>| parts.member.worker.activations().borrow().empty_for();
+        self.parts.as_ref().and_then(wait) == Some(Duration::ZERO)
     }
 
     /// Works for a leader in another process until that is done. It is an error if `may_go_on` says no before.
@@ -124,7 +131,7 @@ impl Member {
             AllocatorBuilder::Tcp(builder) => Allocator::Tcp(builder.build()),
         };
         // Without a clock, an idle worker spins.
-        let mut worker = Worker::new(timely::WorkerConfig::default(), allocator, Some(Instant::now()));
+        let mut worker = Worker::new(compaction::config(), allocator, Some(Instant::now()));
         let (mut wanted, probe) = (InputHandleVec::new(), ProbeHandle::new());
         worker.dataflow(|scope| _ = scope.input_from(&mut wanted).probe_with(&probe));
         let ends = plans.iter().map(|plan| render(&mut worker, plan)).collect();
