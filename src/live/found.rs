@@ -19,7 +19,12 @@ pub struct Found {
 
 impl Found {
     /// By a run of the rules from the start.
-    pub fn by(algorithm: &Algorithm, program: &LiveProgram, kept: &mut KeptBodies, settings: &Settings) -> Result<Self> {
+    pub fn by(
+        algorithm: &Algorithm,
+        program: &LiveProgram,
+        kept: &mut KeptBodies,
+        settings: &Settings,
+    ) -> Result<Self> {
         let (graph, templates) = algorithm.analyse_with_templates(program, kept, settings)?;
         let edges = graph.edges().map(|edge| {
             let caller = edge.caller().method();
