@@ -1,10 +1,10 @@
 //! What lasts from one version to the next, and what is read again.
 
-use calligraph::live::{CallId, LiveProgram, Touched, Version};
+use calligraph::live::{CallId, Edit, LiveProgram, Session, Touched, Version};
 use calligraph::oo::Source;
 use calligraph::oo::generate::{Dialect, call_chain, random_programs};
 use calligraph::program::{Body, Class, ClassFacts, Method, Program, Role, Selector};
-use calligraph::{Algorithm, Result};
+use calligraph::{Algorithm, Result, Settings};
 
 use crate::followed::Followed;
 use crate::version;
@@ -124,4 +124,19 @@ fn a_file_of_several_programs_has_several_versions() {
         Version::all_of(source.clone()).unwrap().iter().map(|it| it.program().name().to_owned()).collect();
     assert_eq!(names, ["a", "b"]);
     assert_eq!(Version::of(source).err().unwrap().to_string(), "two.oo: holds 2 programs, not one");
+}
+
+#[test]
+fn a_fresh_run_in_a_session_lowers_no_body_again_that_has_not_changed() {
+    let text = call_chain(200);
+    let rta = Algorithm::named("rta").unwrap();
+    let mut session = Session::cold(LiveProgram::new(version(&text)), rta, &Settings::default()).unwrap();
+    let lowered = session.program().lowerings();
+    assert!(lowered >= 200);
+    assert!(session.set_algorithm(Algorithm::named("pta").unwrap()).unwrap().is_empty());
+    assert_eq!(session.program().lowerings(), lowered);
+
+    let method = session.program().method("main").unwrap();
+    let site = session.program().call_id(method, 0);
+    assert_eq!(session.edit([Edit::DeleteCall { method, site }]).unwrap().methods.lost.len(), lowered - 1);
 }
