@@ -43,14 +43,15 @@ impl Flow {
         input.flush();
         let mut pace = Pace::default();
         ORACLE.set(&oracle, || {
-            // The merges that a large update sets off would otherwise slow the next small ones.
-            while (probe.less_than(input.time()) || team.is_busy()) && run.stopped().is_none() {
+            while probe.less_than(input.time()) && run.stopped().is_none() {
                 team.step()?;
                 changes.take().iter().for_each(|(output, row, diff)| receive(*output, row, *diff));
                 if pace.is_due() {
                     run.check();
                 }
             }
+            // The merges that a large update sets off would otherwise slow the next small ones.
+            while run.stopped().is_none() && team.tidy()? {}
             Ok(())
         })
     }

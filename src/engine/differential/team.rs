@@ -68,10 +68,15 @@ impl Team {
         })
     }
 
-    /// Whether this worker has something to do at once.
-    pub fn is_busy(&self) -> bool {
-        let wait = |parts: &ManuallyDrop<Parts>| parts.member.worker.activations().borrow().empty_for();
-        self.parts.as_ref().and_then(wait) == Some(Duration::ZERO)
+    /// Does the work that this worker can do at once. Returns whether there was any.
+    pub fn tidy(&mut self) -> Result<bool> {
+        let mut was_busy = false;
+        self.carefully(|Parts { member, .. }| {
+            member.worker.step();
+            was_busy = member.worker.activations().borrow().empty_for() == Some(Duration::ZERO);
+            true
+        })?;
+        Ok(was_busy)
     }
 
     /// Works for a leader in another process until that is done. It is an error if `may_go_on` says no before.
