@@ -64,22 +64,23 @@ fn nesting_has_a_limit_and_width_has_none() {
 
 /// The size at which hierarchies are analysed.
 const CLASSES: usize = 4_000;
+const UP_TO_PTA: [&str; 6] = ["cha", "rta", "xta", "vta", "0cfa", "pta"];
 
 fn each_class(line: impl Fn(usize) -> String) -> String {
     (1..=CLASSES).map(|index| line(index) + "\n").collect()
 }
 
+fn count_edges(text: &str, algorithm: &Algorithm, settings: &Settings) -> usize {
+    with_program(text, |program| Counts::of_lab(program, &algorithm.analyse_with(program, settings).unwrap()).edges)
+}
+
 /// Requires `edges` of each algorithm, from few steps: a run reports progress once in 2^17 of them.
 fn check_is_cheap(text: &str, edges: usize) {
-    for name in ["cha", "rta", "xta", "vta", "0cfa", "pta"] {
+    for name in UP_TO_PTA {
         let (reports, mut settings) = (Arc::new(AtomicUsize::new(0)), Settings::default());
         let counter = reports.clone();
         settings.progress = Some(Arc::new(move |_| _ = counter.fetch_add(1, Ordering::Relaxed)));
-        let found = with_program(text, |program| {
-            let graph = Algorithm::named(name).unwrap().analyse_with(program, &settings).unwrap();
-            Counts::of_lab(program, &graph).edges
-        });
-        assert_eq!(found, edges, "{name}");
+        assert_eq!(count_edges(text, Algorithm::named(name).unwrap(), &settings), edges, "{name}");
         let steps = reports.load(Ordering::Relaxed) << 17;
         assert!(steps < 200 * CLASSES, "{name} took {steps} steps");
     }
@@ -114,4 +115,38 @@ fn a_global_that_gains_a_class_in_each_call_of_a_chain() {
         each_class(|n| format!("class C{n} extends C0  func f{n} {{ g = new C{n}  s{n}: g.m()  call f{} }}", n + 1));
     let ends = format!("func main {{ call f1 }}  func f{} {{ }}", CLASSES + 1);
     check_is_cheap(&format!("class C0  method C0.m {{ }}  global g: C0 {levels} {ends}"), CLASSES);
+}
+
+#[test]
+fn a_cycle_of_copies_that_each_add_a_class() {
+    let classes = each_class(|n| format!("class C{n} extends C0  method C{n}.m {{ }}"));
+    let copies = each_class(|n| format!("var x{n}: C0  x{n} = new C{n}  x{} = x{n}", n % CLASSES + 1));
+    check_is_cheap(&format!("class C0 {classes} func main {{ {copies} s: x7.m() }}"), CLASSES);
+}
+
+#[test]
+fn a_cast_to_each_level_keeps_the_classes_below_it() {
+    let levels = 700;
+    let level = |n: usize| format!("class C{n} extends C{}  method C{n}.m {{ }}\n", n - 1);
+    let cast = |n: usize| format!("x = new C{n}  var y{n}: C{n}  y{n} = x as C{n}  s{n}: y{n}.m()\n");
+    let (classes, casts): (String, String) = (1..=levels).map(|n| (level(n), cast(n))).unzip();
+    let text = format!("class C0 {classes} func main {{ var x: C0 {casts} }}");
+    for name in UP_TO_PTA {
+        let edges = count_edges(&text, Algorithm::named(name).unwrap(), &Settings::default());
+        assert_eq!(edges, levels * (levels + 1) / 2, "{name}");
+    }
+}
+
+#[test]
+fn reachability_may_run_in_circles() {
+    let rules = r#"
+        @include "shared/by_declared_type.dl";
+        struct Kin(Many<Class>, Given<Class>);
+        Kin(class, class) <- Declared(class);
+        Kin(class, start) <- Kin(parent, start), Extends(class, parent);
+        Kin(parent, start) <- Kin(class, start), Extends(class, parent);
+        Target(declared, selector, callee) <- Called(declared, selector), Kin(class, declared), Lookup(class, selector, callee);"#;
+    let level = |n: usize| format!("class C{n} extends C{}  method C{n}.m {{ var x: C{n}  s{n}: x.m() }}\n", n - 1);
+    let text = format!("class C0 {} func main {{ var x: C1  s: x.m() }}", (1..=100).map(level).collect::<String>());
+    assert_eq!(count_edges(&text, &Algorithm::from_text("kin", rules).unwrap(), &Settings::default()), 101 * 100);
 }

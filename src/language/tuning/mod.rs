@@ -29,5 +29,5 @@ pub fn flatten(rules: &RuleSet) -> ir::Program {
 
 /// The rules as they run on the engine's tables and sets.
 pub fn tune(rules: &RuleSet) -> ir::Program {
-    plan(flatten(rules))
+    plan(shapes::test_before_inheriting(flatten(rules)))
 }

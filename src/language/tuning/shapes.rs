@@ -46,6 +46,23 @@ pub fn is_inherited(program: &Program, name: &str) -> bool {
     rules().any(inherits) && rules().all(|rule| inherits(rule) || supplies(rule))
 }
 
+/// Makes inherited relations test for a definition first, so that a class which has one does not ask its ancestors.
+pub fn test_before_inheriting(mut program: Program) -> Program {
+    let inherited = program.relations.keys().filter(|name| is_inherited(&program, name)).cloned().collect_vec();
+    for Rule { head, steps } in program.rules.iter_mut().filter(|rule| inherited.contains(&rule.head.relation)) {
+        if let [Step::Read(up), Step::Read(above), Step::Absent(own)] = &steps[..]
+            && above.relation == head.relation
+            && own
+                .vars
+                .iter()
+                .all(|var| head.vars[..2].contains(var) || !up.vars.contains(var) && !above.vars.contains(var))
+        {
+            steps.swap(1, 2);
+        }
+    }
+    program
+}
+
 /// If all that the memo does with an element is to ask what it inherits: the selector, and whether the elements are
 /// values rather than classes.
 pub fn asks_heir<'m>(program: &Program, memo: &'m Memo) -> Option<(&'m Var, bool)> {
