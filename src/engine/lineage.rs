@@ -15,7 +15,7 @@ use super::store::{Answers, Samples, Set};
 use crate::program::{Class, ClassFacts, Selector};
 
 /// Up to this many classes, in a program or a set, it is faster to ask each. Tests take no short cut.
-const FEW: usize = if cfg!(test) { 0 } else { 48 };
+const FEW: usize = if cfg!(test) { 1 } else { 48 };
 /// The same for a set with this many elements for each stretch.
 const PER_STRETCH: usize = if cfg!(test) { 0 } else { 4 };
 
