@@ -57,7 +57,7 @@ impl<'a> Header<'a> {
             proxied: Vec::new(),
         };
         for member in class.fields.iter().chain(&class.methods) {
-            (pool.raw_text(member.name)?, pool.raw_text(member.descriptor)?);
+            pool.raw_text(member.name).and(pool.raw_text(member.descriptor))?;
         }
         for method in &class.methods {
             let is_initialiser = pool.raw_text(method.name)? == b"<clinit>";

@@ -57,7 +57,7 @@ impl<'a> Input<'a> {
     pub fn attributes(&mut self) -> Decoded<Attributes<'a>> {
         let (count, start) = (self.u16()?, self.0);
         for _ in 0..count {
-            (self.u16()?, self.block()?);
+            let (_name, _content) = (self.u16()?, self.block()?);
         }
         Ok(Attributes(Input(&start[..start.len() - self.0.len()])))
     }
