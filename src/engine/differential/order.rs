@@ -8,8 +8,11 @@ use petgraph::graphmap::DiGraphMap;
 use crate::language::ast::Mark;
 use crate::language::tuning::ir::{Atom, Program, Rule, Source, Step, Var};
 
+/// A recursion of no more tables than this has few rounds, and a phase of its own would cost more than it saves.
+const FEW_TABLES: usize = 2;
+
 /// The tables that `outputs` need, in phases. A table is in a later phase than one that it negates.
-/// It is also later than a finished recursion, so that it does not see facts move between rounds.
+/// It is also later than the recursion of an analysis, so that it does not see facts move between rounds.
 pub fn phases<'a>(program: &'a Program, outputs: &[&'a str]) -> Vec<Vec<&'a str>> {
     let is_table = |name: &&str| program.relations[*name].source == Source::Table;
     let needed = program.read_by(outputs.to_vec(), |relation| relation.source == Source::Table);
@@ -25,7 +28,7 @@ pub fn phases<'a>(program: &'a Program, outputs: &[&'a str]) -> Vec<Vec<&'a str>
         }
     }
 
-    let (mut phases, mut recursive) = (vec![Vec::new()], BTreeSet::new());
+    let (mut phases, mut recursive) = (vec![Vec::new()], BTreeSet::<&str>::new());
     for group in kosaraju_scc(&reads) {
         let phase = phases.last().expect("it starts with one");
         let waits =
@@ -33,7 +36,7 @@ pub fn phases<'a>(program: &'a Program, outputs: &[&'a str]) -> Vec<Vec<&'a str>
         if group.iter().flat_map(|&name| reads.edges(name)).any(waits) {
             phases.push(Vec::new());
         }
-        if group.len() > 1 || reads.contains_edge(group[0], group[0]) {
+        if group.len() > FEW_TABLES {
             recursive.extend(group.iter().copied());
         }
         phases.last_mut().expect("it starts with one").extend(group);

@@ -76,6 +76,7 @@ pub struct Route {
     pub rest_of_join: Option<Runner>,
     pub needs_oracle: bool,
     pub is_exported: bool,
+    /// Whether this phase makes them distinct.
     pub is_distinct: bool,
     /// Whether its rows are there in the round that makes them, and not in the next.
     pub is_immediate: bool,
@@ -92,18 +93,14 @@ pub struct Phase {
 
 impl Phase {
     pub fn new(plan: &Plan, number: usize, is_shared: bool, mirror: &Rc<RefCell<Mirror>>) -> Self {
-        let route = |node: &Node| Route {
-            is_distinct: node.distinct,
-            width: node.width,
-            paced: node.paced,
-            ..Route::default()
-        };
+        let route = |node: &Node| Route { width: node.width, paced: node.paced, ..Route::default() };
         let mut phase = Self { routes: plan.nodes.iter().map(route).collect(), meetings: Vec::new() };
         let (mut rights, mut pairs) = (Vec::new(), Vec::new());
         let read_later = plan.phases[number + 1..].iter().flatten().flat_map(|&node| plan.nodes[node].reads());
         let exported: Vec<NodeId> = read_later.chain(plan.outputs.iter().copied()).collect();
         for &id in &plan.phases[number] {
             let node = &plan.nodes[id];
+            phase.routes[id].is_distinct = node.distinct;
             phase.routes[id].is_exported = exported.contains(&id);
             // A join takes a round. What is added to its rows must take as long, or a correction would come too late.
             phase.routes[id].is_immediate =
@@ -139,6 +136,10 @@ impl Phase {
             }
         }
         phase
+    }
+
+    pub fn has(&self, side: Side) -> bool {
+        self.routes.iter().flat_map(|route| &route.indexings).any(|indexing| indexing.side == side)
     }
 
     /// The part of a join's stage that any worker can run. It leads to a new node, which has the rest.

@@ -1,8 +1,8 @@
 //! Builds the differential dataflow for a [`Plan`]. Every worker builds the same one.
 //!
 //! In each round of a fixed point, timely tracks progress through every operator of the loop, and for a
-//! small edit that is most of the cost. So all rules of a phase share a few operators, and rows carry
-//! their node. In a round, rows are made distinct, scanned, indexed and joined, in that order.
+//! small edit that is most of the cost. So all rules of a phase share as few operators as they need, and rows
+//! carry their node. In a round, rows are made distinct, scanned, indexed and joined, in that order.
 
 use std::cell::RefCell;
 use std::hash::Hash;
@@ -38,6 +38,9 @@ type Builder<D> = CapacityContainerBuilder<Vec<(D, Time, Diff)>>;
 
 /// The worker that has the oracle, and gets the outputs.
 const LEADER: u64 = 0;
+
+/// Tables of up to so many columns are made distinct in a compact form. Few rules have others.
+const NARROW: usize = 3;
 
 /// One worker's ends of a dataflow.
 pub struct Ends {
@@ -102,7 +105,7 @@ impl<'s> Loop<'s, '_> {
     /// The rows that are wanted outside the phase, given those of earlier ones.
     fn fixed_point(&self, known: Collection<'s, Tagged>) -> Collection<'s, Tagged> {
         let (handle, of_last_round) = self.scope.feedback(Product::new(0, 1));
-        let present = self.distinct(of_last_round.as_collection()).into_iter().chain([known]);
+        let present = self.distinct(of_last_round.as_collection()).chain([known]);
         let scanned = self.announced(self.scan(differential_dataflow::collection::concatenate(self.scope, present)));
 
         let phase = Rc::clone(&self.phase);
@@ -127,15 +130,16 @@ impl<'s> Loop<'s, '_> {
             });
         let left = left.arrange_by_key();
         let joined = [
-            join!(&self.phase, left.clone(), narrow.arrange_by_key()),
-            join!(&self.phase, left, wide.arrange_by_key()),
+            self.phase.has(Side::Narrow).then(|| join!(&self.phase, left.clone(), narrow.arrange_by_key())),
+            self.phase.has(Side::Wide).then(|| join!(&self.phase, left, wide.arrange_by_key())),
         ];
-        made.concatenate(joined.map(|rows| self.finish_at_leader(rows))).inner.connect_loop(handle);
+        let joined = joined.into_iter().flatten().map(|rows| self.finish_at_leader(rows));
+        made.concatenate(joined).inner.connect_loop(handle);
         exported
     }
 
     /// Moves rows on to this round. Those of a table come out once each.
-    fn distinct(&self, made: Collection<'s, Tagged>) -> [Collection<'s, Tagged>; 3] {
+    fn distinct(&self, made: Collection<'s, Tagged>) -> impl Iterator<Item = Collection<'s, Tagged>> {
         let phase = Rc::clone(&self.phase);
         let mut pacer = Pacer::default();
         // Each row goes to one pacer, wherever it was made. The hash is the one by which `distinct` would move it.
@@ -146,13 +150,18 @@ impl<'s> Loop<'s, '_> {
             let round = route.paced.map_or(next, |column| pacer.round(tagged.row[column], next));
             let time = Product::new(time.outer, round);
             match (route.is_distinct, route.width) {
-                (true, 0..=2) => narrow((narrow_form(&tagged), ()), time),
+                (true, 0..=NARROW) => narrow((narrow_form(&tagged), ()), time),
                 (true, _) => wide((tagged, ()), time),
                 (false, _) => others(tagged, time),
             }
         });
-        let widen = |&[node, first, second]: &[u32; 3]| Tagged { node, row: row([first, second]) };
-        [once_each(narrow, widen), once_each(wide, |&tagged| tagged), others]
+        let widen = |&[node, ref columns @ ..]: &[u32; NARROW + 1]| Tagged { node, row: row(*columns) };
+        let is_used = |is_narrow: bool| {
+            self.phase.routes.iter().any(|route| route.is_distinct && (route.width <= NARROW) == is_narrow)
+        };
+        let tables =
+            [is_used(true).then(|| once_each(narrow, widen)), is_used(false).then(|| once_each(wide, |&it| it))];
+        tables.into_iter().flatten().chain([others])
     }
 
     /// The rows that are there now (true), with those that the scans make for the next round (false).
@@ -238,8 +247,8 @@ impl<'s> Loop<'s, '_> {
 }
 
 #[inline]
-fn narrow_form(Tagged { node, row }: &Tagged) -> [u32; 3] {
-    [*node, row[0], row[1]]
+fn narrow_form(Tagged { node, row }: &Tagged) -> [u32; NARROW + 1] {
+    [*node, row[0], row[1], row[2]]
 }
 
 /// This is `distinct`, with fewer operators round it.
