@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::call_ids::CallIds;
 use super::program::Fate;
 use super::{CallId, Edit, LiveProgram, NewCall, Touched};
+use crate::program::hierarchy::Hierarchy;
 use crate::program::{Body, Class, ClassFacts, IdKind, Method, Program, Selector};
 use crate::{Error, Result};
 
@@ -257,7 +258,7 @@ impl Editor {
             program.edited.classes.insert(class, facts.is_some());
         }
         let old = replace(&mut Arc::make_mut(&mut program.classes)[class.index()], facts.unwrap_or_default());
-        if program.supertypes(class).contains(&class) {
+        if Hierarchy::new(program).supertypes(class).contains(&class) {
             return bad(format!("{} would inherit from itself", program.class_name(class)));
         }
         self.touched.classes = true;

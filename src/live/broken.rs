@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{LiveProgram, Session};
 use crate::Result;
+use crate::program::hierarchy::Hierarchy;
 use crate::program::{Body, Class, Gap, GapKind, Method, Origin, Program, Role, Selector, Statement, Target};
 
 /// A place that refers to something that is not there, or that does not fit. The graph is that of the rest.
@@ -40,7 +41,9 @@ impl Session {
         let mut broken = program.mistakes();
         let lacking: FxHashSet<_> = program.load.lacking().into_iter().collect();
         let lambdas = program.gaps_of_lambdas(&lacking);
-        let mut deletions = Deletions { program, loaded: program.as_it_was_loaded(), known: FxHashMap::default() };
+        let loaded = &program.as_it_was_loaded();
+        let (now, before) = (Hierarchy::new(program), Hierarchy::new(loaded));
+        let mut deletions = Deletions { program, loaded, now, before, known: FxHashMap::default() };
         for method in self.methods() {
             let may_lack = !lambdas.is_empty() || lacking.contains(&method);
             if may_lack && program.role(method) == Role::Application {
@@ -111,7 +114,9 @@ fn allocations(body: &Body) -> impl Iterator<Item = (Class, Origin)> {
 /// Finds the uses of what edits have deleted.
 struct Deletions<'p> {
     program: &'p LiveProgram,
-    loaded: LiveProgram,
+    loaded: &'p LiveProgram,
+    now: Hierarchy<'p>,
+    before: Hierarchy<'p>,
     /// Whether some type has the method for each virtual call that has been looked at.
     known: FxHashMap<(Class, Selector), bool>,
 }
@@ -145,25 +150,14 @@ impl Deletions<'_> {
 
     /// Whether a class has lost its method for the selector, or has moved away from one.
     fn was_edited(&self, selector: Selector) -> bool {
-        let (edited, loaded) = (&self.program.edited, &self.loaded);
+        let (edited, loaded) = (&self.program.edited, self.loaded);
         let mut classes = edited.owners.keys().chain(edited.classes.keys()).filter(|&&class| loaded.has_class(class));
-        classes
-            .any(|&class| lookup(loaded, class, selector).is_some() && lookup(self.program, class, selector).is_none())
+        classes.any(|&it| self.before.selects(it, selector).is_some() && self.now.selects(it, selector).is_none())
     }
 
     /// Whether any class at or below `declared` has the method.
     fn is_supplied(&mut self, declared: Class, selector: Selector) -> bool {
-        let program = self.program;
-        let is_below = |class: Class| program.supertypes(class).contains(&declared);
-        *self.known.entry((declared, selector)).or_insert_with(|| {
-            lookup(program, declared, selector).is_some()
-                || (0..program.classes().len())
-                    .map(Class::at)
-                    .any(|it| is_below(it) && lookup(program, it, selector).is_some())
-        })
+        let search = || self.now.below(declared).iter().any(|&class| self.now.selects(class, selector).is_some());
+        *self.known.entry((declared, selector)).or_insert_with(search)
     }
-}
-
-fn lookup(program: &LiveProgram, class: Class, selector: Selector) -> Option<Method> {
-    program.ancestors(class).find_map(|ancestor| program.defines(ancestor, selector))
 }

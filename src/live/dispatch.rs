@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::LiveProgram;
+use crate::program::hierarchy::Hierarchy;
 use crate::program::{Class, IdKind, Method, Program, Selector};
 
 impl LiveProgram {
@@ -15,7 +16,7 @@ impl LiveProgram {
         }
         // Only a class with interfaces of its own takes a default, and so depends on the classes above it.
         let takes_defaults = !self.classes[class.index()].interfaces.is_empty();
-        if is_edited(&class) || takes_defaults && self.supertypes(class).iter().any(is_edited) {
+        if is_edited(&class) || takes_defaults && Hierarchy::new(self).supertypes(class).iter().any(is_edited) {
             return self.declared(class, selector).or_else(|| takes_defaults.then(|| self.default(class, selector))?);
         }
         self.as_loaded(class, selector).filter(|method| !edited.methods.contains_key(method))
@@ -38,28 +39,15 @@ impl LiveProgram {
 
     /// The one most specific default of the class's interfaces, unless an ancestor declares the method.
     fn default(&self, class: Class, selector: Selector) -> Option<Method> {
-        if self.ancestors(class).any(|ancestor| self.declared(ancestor, selector).is_some()) {
+        let types = Hierarchy::new(self);
+        if types.ancestors(class).any(|ancestor| self.declared(ancestor, selector).is_some()) {
             return None;
         }
         let declaring = |above: Class| Some((above, self.declared(above, selector)?));
-        let mut defaults: Vec<_> = self.supertypes(class).into_iter().filter_map(declaring).collect();
-        let overridden: FxHashSet<_> = defaults.iter().flat_map(|&(interface, _)| self.supertypes(interface)).collect();
+        let mut defaults: Vec<_> = types.supertypes(class).into_iter().filter_map(declaring).collect();
+        let overridden: FxHashSet<_> =
+            defaults.iter().flat_map(|&(interface, _)| types.supertypes(interface)).collect();
         defaults.retain(|(interface, _)| !overridden.contains(interface));
         if let [(_, only)] = defaults[..] { Some(only) } else { None }
-    }
-
-    /// The class, then its superclasses.
-    pub(super) fn ancestors(&self, class: Class) -> impl Iterator<Item = Class> {
-        std::iter::successors(Some(class), |class| self.classes[class.index()].parent)
-    }
-
-    /// Every type above the class.
-    pub(super) fn supertypes(&self, class: Class) -> FxHashSet<Class> {
-        let (mut found, mut open) = (FxHashSet::default(), vec![class]);
-        while let Some(class) = open.pop() {
-            let facts = &self.classes[class.index()];
-            open.extend(facts.parent.iter().chain(&facts.interfaces).filter(|&&above| found.insert(above)));
-        }
-        found
     }
 }

@@ -7,6 +7,7 @@
 mod body;
 mod declaration;
 pub(crate) mod fingerprints;
+pub(crate) mod hierarchy;
 mod ids;
 pub(crate) mod keys;
 pub(crate) mod names;

@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::Spot;
-use super::hierarchy::{Classes, Hierarchy};
 use crate::Evidence;
+use crate::program::hierarchy::{Classes, Hierarchy};
 use crate::program::{Class, GapKind, Method, Role};
 
 /// A branch of a reachable method that depends on a value's class.

@@ -7,10 +7,10 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::branches::{Branch, Branches, Verdict};
-use super::hierarchy::{Classes, Hierarchy};
 use super::records::known;
 use super::{MethodRecord, Spot};
 use crate::graph::Selection;
+use crate::program::hierarchy::{Classes, Hierarchy};
 use crate::program::{Class, ClassDeclaration, Form, Globs, Method, Role};
 use crate::{Evidence, Result};
 

@@ -6,7 +6,6 @@ mod branches;
 mod dead;
 mod devirt;
 mod diff;
-mod hierarchy;
 mod neighbours;
 mod obstacles;
 mod reasons;

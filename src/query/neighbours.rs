@@ -3,9 +3,9 @@
 use itertools::{Either, Itertools};
 use serde::Serialize;
 
-use super::hierarchy::Hierarchy;
 use super::{CallRecord, MethodRecord};
 use crate::graph::{CallGraph, CallSite, Direction, Edge, Node, Selection};
+use crate::program::hierarchy::Hierarchy;
 use crate::program::{Form, Method, Target};
 
 /// The calls around some methods.

@@ -5,11 +5,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::dead::{Unresolved, unresolved};
-use super::hierarchy::{Classes, Hierarchy};
 use super::neighbours::nodes_meant;
 use super::records::sort_by_method;
 use super::{SiteRecord, Spot};
 use crate::engine::evidence::{Allocation, RawSite};
+use crate::program::hierarchy::{Classes, Hierarchy};
 use crate::program::{Class, Form, Method, Role, Selector, Target};
 use crate::{Evidence, Result};
 

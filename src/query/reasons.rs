@@ -7,11 +7,11 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
-use super::hierarchy::Hierarchy;
 use super::{SiteDetails, Spot};
 use crate::Evidence;
 use crate::engine::evidence::{Allocation, RawSite, Value};
 use crate::graph::{Edge, Search};
+use crate::program::hierarchy::Hierarchy;
 use crate::program::{CallKind, Class, GapKind, Method, Role, Selector, Target, Topic};
 
 /// A part of the reason for a call.

@@ -11,13 +11,14 @@ use crate::engine::run::Run;
 use crate::language::tuning::ir;
 
 pub struct Flow {
+    plan: Plan,
     ends: Ends,
     memory: Memory,
 }
 
 impl Flow {
-    pub fn new(program: &ir::Program, plan: &Plan, ends: Ends) -> Self {
-        Self { ends, memory: Memory::new(program, plan) }
+    pub fn new(program: &ir::Program, plan: Plan, ends: Ends) -> Self {
+        Self { memory: Memory::new(program, &plan), plan, ends }
     }
 
     /// Brings the dataflow to its fixed point for the program of `run`, unless that stops. `receive`
@@ -25,14 +26,13 @@ impl Flow {
     pub fn advance(
         &mut self,
         team: &mut Team,
-        plan: &Plan,
         run: &Run,
         stale: &Stale,
         mut receive: impl FnMut(usize, &Row, Diff),
     ) -> Result<()> {
         let Ends { input, probe, mirror, changes } = &mut self.ends;
         self.memory.forget_derived(stale);
-        let oracle = Oracle { run, plan, memory: &self.memory, mirror };
+        let oracle = Oracle { run, plan: &self.plan, memory: &self.memory, mirror };
         let rows = oracle.reconsider(stale).into_iter().map(|(row, diff)| (CORRECTIONS, row, diff));
         let mut rows = rows.chain((*input.time() == 0).then_some((START, Row::default(), 1))).peekable();
         if rows.peek().is_none() {

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use super::counts::Counts;
 use super::flow::Flow;
 use super::oracle::Stale;
-use super::plan::{Edits, Plan, Row};
+use super::plan::{Edits, Row};
 use super::planner;
 use super::render::Diff;
 use super::team::Team;
@@ -48,7 +48,6 @@ pub struct Difference {
 pub struct Maintained {
     algorithm: Algorithm,
     settings: Settings,
-    plans: Vec<Plan>,
     main: Analysis,
     /// A guide that only counts classes is kept up to date too. Any other is run again.
     counting: Option<(Analysis, Counts)>,
@@ -87,16 +86,16 @@ impl Maintained {
         let outputs = outputs.iter().map(String::as_str).take(2 + usize::from(has_templates)).collect_vec();
         let changes = if counter.is_some() { Edits::Templates } else { Edits::All };
         let volatility = Volatility { rules: &rules, program: &program, advice: algorithm.guide().map(|_| changes) };
-        let mut plans = vec![planner::plan(&program, &outputs, &|subject| volatility.of(subject))?];
+        let mut plans = vec![planner::plan(&rules, &program, &outputs, &|subject| volatility.of(subject))?];
         if let Some((program, rules)) = &counter {
-            plans.push(planner::plan(program, &["Holds"], &|subject| {
+            plans.push(planner::plan(rules, program, &["Holds"], &|subject| {
                 Volatility { rules, program, advice: None }.of(subject)
             })?);
         }
 
         let (team, ends) = settings.workers.clone().unwrap_or_default().start(&plans)?;
         let programs = [&program].into_iter().chain(counter.iter().map(|(program, _)| program));
-        let mut analyses = programs.zip(plans.iter()).zip(ends).map(|((program, plan), ends)| Analysis {
+        let mut analyses = programs.zip(plans).zip(ends).map(|((program, plan), ends)| Analysis {
             flow: Flow::new(program, plan, ends),
             sets: Sets::default(),
             terms: Terms::default(),
@@ -104,7 +103,7 @@ impl Maintained {
         let (main, counting) =
             (analyses.next().expect("it has a plan"), analyses.next().map(|it| (it, Counts::default())));
         let (algorithm, settings, (lowered, guide, labels)) = (algorithm.clone(), settings.clone(), Default::default());
-        Ok(Self { algorithm, settings, plans, main, counting, lowered, guide, labels, team })
+        Ok(Self { algorithm, settings, main, counting, lowered, guide, labels, team })
     }
 
     /// How the result differs from the last one. After an error, the engine is of no more use.
@@ -123,7 +122,7 @@ impl Maintained {
         let advised;
         if let Some((guide, counts)) = &mut self.counting {
             advised = guide.resume(&facts, settings, |flow, run| {
-                flow.advance(team, &self.plans[1], run, &stale, |_, row, diff| counts.note(row[0], row[1], diff))?;
+                flow.advance(team, run, &stale, |_, row, diff| counts.note(row[0], row[1], diff))?;
                 algorithm.ended_whole(run).map(|()| counts.advise(run, &bodies))
             })?;
             stale.sites = &advised;
@@ -133,7 +132,7 @@ impl Maintained {
         let mut rows: Vec<((usize, [u32; 2]), Diff)> = Vec::new();
         self.main.resume(&facts, settings, |flow, run| {
             let receive = |output: usize, row: &Row, diff: Diff| rows.push(((output, [row[0], row[1]]), diff));
-            flow.advance(team, &self.plans[0], run, &stale, receive).and_then(|()| algorithm.ended_whole(run))
+            flow.advance(team, run, &stale, receive).and_then(|()| algorithm.ended_whole(run))
         })?;
         facts.failure.get().cloned().map_or(Ok(()), Err)?;
 

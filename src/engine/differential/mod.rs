@@ -41,14 +41,14 @@ pub fn solve(rules: &RuleSet, wanted: &[&str], run: &Run, workers: &Workers) -> 
     let program = tuning::flatten(rules);
     let outputs: Vec<&str> =
         wanted.iter().copied().filter(|&name| program.relations.get(name).is_some_and(|it| it.output)).collect();
-    let plans = [planner::plan(&program, &outputs, &|_| None)?];
-    let (mut team, mut ends) = workers.start(&plans)?;
-    let mut flow = Flow::new(&program, &plans[0], ends.remove(0));
+    let plan = planner::plan(rules, &program, &outputs, &|_| None)?;
+    let (mut team, mut ends) = workers.start(std::slice::from_ref(&plan))?;
+    let mut flow = Flow::new(&program, plan, ends.remove(0));
 
     // Each output's last column is gathered into sets if it is `Many`.
     let marks: Vec<&[Mark]> = outputs.iter().map(|&name| &*program.relations[name].marks).collect();
     let mut found = vec![FxHashMap::<Vec<u32>, Vec<u32>>::default(); outputs.len()];
-    flow.advance(&mut team, &plans[0], run, &Stale::default(), |output, row, _| {
+    flow.advance(&mut team, run, &Stale::default(), |output, row, _| {
         let with =
             |mark: Mark| row.iter().zip(marks[output]).filter(move |(_, other)| **other == mark).map(|(&id, _)| id);
         found[output].entry(with(Mark::Plain).collect()).or_default().extend(with(Mark::Many));

@@ -14,7 +14,7 @@ use super::plan::{
     CORRECTION_HEAD, CORRECTIONS, Edits, KEY_WIDTH, Keyed, Node, NodeId, Plan, Question, Register, START, Source,
     Stage, Step, Subject, Use, WIDTH, position_in,
 };
-use crate::language::ast::Mark;
+use crate::language::ast::{Mark, RuleSet};
 use crate::language::tuning::ir::{self, Atom, Value, Var};
 use crate::{Error, Result};
 
@@ -24,7 +24,8 @@ const PACED: &str = "Holds";
 /// Tells which edits can change what a subject says.
 pub type Volatility<'a> = &'a dyn Fn(&Subject) -> Option<Edits>;
 
-pub fn plan(program: &ir::Program, outputs: &[&str], volatility: Volatility) -> Result<Plan> {
+/// `program` is the flat form of `rules`.
+pub fn plan(rules: &RuleSet, program: &ir::Program, outputs: &[&str], volatility: Volatility) -> Result<Plan> {
     let phases = order::phases(program, outputs);
     let tables: BTreeMap<&str, NodeId> = phases.iter().flatten().copied().zip(CORRECTIONS + 1..).collect();
     let mut plan = Plan { outputs: outputs.iter().map(|name| tables[name]).collect(), ..Plan::default() };
@@ -41,13 +42,20 @@ pub fn plan(program: &ir::Program, outputs: &[&str], volatility: Volatility) -> 
         plan.phases.push(Vec::new());
         for name in phase {
             for rule in program.rules.iter().filter(|rule| rule.head.relation == name) {
-                let stages = RulePlanner::new(program, &tables, volatility, &mut plan).plan(rule)?;
+                let stages = RulePlanner::new(program, &tables, volatility, &mut plan).plan(rule);
+                let stages = stages.ok_or_else(|| too_wide(rules, name))?;
                 plan.nodes[tables[name]].stages.extend(stages);
             }
             plan.phases.last_mut().expect("one was just added").push(tables[name]);
         }
     }
     Ok(plan)
+}
+
+fn too_wide(rules: &RuleSet, name: &str) -> Error {
+    let at = rules.relation(name).map_or(&rules.start, |relation| &relation.name.at);
+    let cause = format!("keeps more than {WIDTH} variables at once, which the incremental engine cannot");
+    Error::Limit(format!("a rule for `{name}` ({}:{}) {cause}", at.file.path, at.line()))
 }
 
 struct RulePlanner<'a> {
@@ -77,7 +85,8 @@ impl<'a> RulePlanner<'a> {
         Self { program, tables, volatility, plan, bound, registers: 0, branches, live, widest: 0 }
     }
 
-    fn plan(mut self, ir::Rule { head, steps }: &ir::Rule) -> Result<Vec<Stage>> {
+    /// `None` if the rule needs rows that are too wide.
+    fn plan(mut self, ir::Rule { head, steps }: &ir::Rule) -> Option<Vec<Stage>> {
         let items = order::schedule(self.program, steps);
         let last_use: BTreeMap<&Var, usize> =
             items.iter().enumerate().flat_map(|(at, item)| item.vars().into_iter().map(move |var| (var, at))).collect();
@@ -90,11 +99,7 @@ impl<'a> RulePlanner<'a> {
             self.item(item, &after(at + 1));
         }
         let stages = self.stages(self.registers_of(&head.vars));
-        if self.widest > WIDTH {
-            let limit = format!("more than {WIDTH} variables at once, which the incremental engine cannot");
-            return Err(Error::Limit(format!("a rule for `{}` keeps {limit}", head.relation)));
-        }
-        Ok(stages)
+        (self.widest <= WIDTH).then_some(stages)
     }
 
     fn item(&mut self, item: &Item, later: &BTreeSet<Var>) {

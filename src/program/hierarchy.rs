@@ -1,11 +1,11 @@
-//! Walks over a program's classes, to word an answer. What runs is for the rules to say.
+//! Walks over a program's classes, to word an answer or to check an edit. What runs is for the rules to say.
 
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::program::{Class, Method, Program, Selector};
+use super::{Class, Method, Program, Selector};
 
 pub type Classes = FxHashSet<Class>;
 
@@ -31,6 +31,17 @@ impl<'p> Hierarchy<'p> {
         closure(classes, |class| self.parents(class))
     }
 
+    /// The same for one class, which is among them only if it lies above itself.
+    pub fn supertypes(&self, class: Class) -> Classes {
+        self.above(self.parents(class))
+    }
+
+    /// The class, then its superclasses.
+    pub fn ancestors(&self, class: Class) -> impl Iterator<Item = Class> + use<'p> {
+        let classes = self.program.classes();
+        std::iter::successors(Some(class), |class| classes[class.index()].parent)
+    }
+
     /// The class and all its subtypes.
     pub fn below(&self, class: Class) -> Rc<Classes> {
         let children = self.children.get_or_init(|| {
@@ -47,12 +58,11 @@ impl<'p> Hierarchy<'p> {
     /// The method that an instance of `class` runs for `selector`.
     pub fn selects(&self, class: Class, selector: Selector) -> Option<Method> {
         let (mut selected, mut passed) = (self.selected.borrow_mut(), Vec::new());
-        let mut ancestors = std::iter::successors(Some(class), |class| self.program.classes()[class.index()].parent);
         let answer = |ancestor| {
             passed.push(ancestor);
             selected.get(&(ancestor, selector)).copied().or_else(|| self.program.defines(ancestor, selector).map(Some))
         };
-        let method = ancestors.find_map(answer).flatten();
+        let method = self.ancestors(class).find_map(answer).flatten();
         selected.extend(passed.into_iter().map(|class| ((class, selector), method)));
         method
     }
