@@ -36,7 +36,7 @@ struct Options {
     /// The algorithms to compare
     #[arg(long, value_delimiter = ',', default_values = ALGORITHMS, value_parser = ALGORITHMS)]
     algo: Vec<String>,
-    /// The peers to compare with
+    /// The peers to compare with, in the order in which they run
     #[arg(long, value_delimiter = ',', default_values = peer::names(), value_parser = peer::names())]
     peer: Vec<String>,
     /// How many runs a median is taken of
@@ -44,6 +44,9 @@ struct Options {
     runs: u16,
     #[command(flatten)]
     caps: Caps,
+    /// Stop a peer once another has finished the same job in less time
+    #[arg(long)]
+    fastest: bool,
     /// One more option for the peers' JVMs, such as -XX:+UseParallelGC; may be repeated
     #[arg(long, value_name = "OPTION", allow_hyphen_values = true)]
     jvm: Vec<String>,
@@ -64,7 +67,7 @@ fn main() -> ExitCode {
 fn compare_all(options: &Options) -> Result<Vec<String>> {
     let jdk = options.corpus.jdk()?;
     let subjects = options.corpus.subjects(built_in(&jdk)?)?;
-    let chosen = PEERS.iter().filter(|peer| options.peer.iter().any(|name| name == peer.name));
+    let chosen = options.peer.iter().filter_map(|name| PEERS.iter().find(|peer| peer.name == name));
     let peers: Vec<_> = chosen.map(|peer| peer.install(&jdk, &options.jvm)).collect::<Result<_>>()?;
 
     let Caps { seconds, megabytes } = options.caps;
@@ -77,9 +80,11 @@ fn compare(name: &str, subject: &Subject, peers: &[Installed], options: &Options
     let executed = subject.executed(&options.corpus.jdk()?.join("bin/java"))?;
     let mut entrants = entrants(subject, peers, options)?;
     // They take turns, so that a busy moment slows all of them.
-    for _ in 0..options.runs {
-        for entrant in &mut entrants {
-            entrant.run(name, &executed, options.caps)?;
+    for round in 0..options.runs {
+        for at in 0..entrants.len() {
+            let best = table::fastest_peer(&entrants, entrants[at].algorithm).filter(|_| options.fastest && round == 0);
+            let seconds = best.map_or(options.caps.seconds, |(_, figures)| figures.seconds.ceil() as u32);
+            entrants[at].run(name, &executed, Caps { seconds, ..options.caps })?;
         }
     }
     let mut failed = BTreeSet::new();

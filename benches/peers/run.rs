@@ -27,7 +27,8 @@ pub struct Entrant {
 
 pub enum Outcome {
     Finished(Vec<Figures>),
-    OutOfTime,
+    /// With the seconds that it had.
+    OutOfTime(u32),
     OutOfMemory,
     /// With the line that best says why.
     Failed(String),
@@ -73,7 +74,7 @@ impl Entrant {
         if run.status.success() {
             runs.push(score(&run, is_peer, executed)?);
         } else if run.seconds >= caps.seconds.into() {
-            self.outcome = Outcome::OutOfTime;
+            self.outcome = Outcome::OutOfTime(caps.seconds);
         } else if is_out_of_memory {
             self.outcome = Outcome::OutOfMemory;
         } else {

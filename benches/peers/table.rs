@@ -16,7 +16,7 @@ pub fn print(subject: &str, executed: usize, entrants: &[Entrant], caps: Caps) {
     for entrant in entrants {
         let cells = match &entrant.outcome {
             Outcome::Finished(runs) => finished(&medians(runs), rival(entrant.algorithm), entrants, caps),
-            Outcome::OutOfTime => unfinished(&format!("over {} s", caps.seconds)),
+            Outcome::OutOfTime(seconds) => unfinished(&format!("over {seconds} s")),
             Outcome::OutOfMemory => unfinished(&format!("over {} MB", caps.megabytes)),
             Outcome::Failed(_) => unfinished("failed"),
         };
@@ -29,17 +29,25 @@ pub fn print(subject: &str, executed: usize, entrants: &[Entrant], caps: Caps) {
     }
 }
 
-fn finished(own: &Figures, rival: &str, entrants: &[Entrant], caps: Caps) -> String {
-    let peers = || entrants.iter().filter(|entrant| entrant.peer.is_some() && entrant.algorithm == rival);
-    let results = peers().filter_map(|peer| match &peer.outcome {
-        Outcome::Finished(runs) => Some((peer.tool(), medians(runs))),
+fn peers<'e>(entrants: &'e [Entrant], algorithm: &str) -> impl Iterator<Item = &'e Entrant> {
+    entrants.iter().filter(move |entrant| entrant.peer.is_some() && entrant.algorithm == algorithm)
+}
+
+/// Among those that have finished the algorithm.
+pub fn fastest_peer(entrants: &[Entrant], algorithm: &str) -> Option<(&'static str, Figures)> {
+    let results = peers(entrants, algorithm).filter_map(|peer| match &peer.outcome {
+        Outcome::Finished(runs) if !runs.is_empty() => Some((peer.tool(), medians(runs))),
         _ => None,
     });
-    let ratios = match results.min_by(|(_, one), (_, other)| one.seconds.total_cmp(&other.seconds)) {
+    results.min_by(|(_, one), (_, other)| one.seconds.total_cmp(&other.seconds))
+}
+
+fn finished(own: &Figures, rival: &str, entrants: &[Entrant], caps: Caps) -> String {
+    let ratios = match fastest_peer(entrants, rival) {
         Some((tool, best)) => {
             format!("{tool} `{rival}` | {:.2} | {:.2}", best.seconds / own.seconds, own.megabytes / best.megabytes)
         }
-        None if peers().any(|peer| matches!(peer.outcome, Outcome::OutOfTime)) => {
+        None if peers(entrants, rival).any(|peer| matches!(peer.outcome, Outcome::OutOfTime(_))) => {
             format!("the cap | over {:.2} | ", f64::from(caps.seconds) / own.seconds)
         }
         None => "none | | ".into(),
