@@ -8,11 +8,9 @@ use petgraph::graphmap::DiGraphMap;
 use crate::language::ast::Mark;
 use crate::language::tuning::ir::{Atom, Program, Rule, Source, Step, Var};
 
-/// A recursion of no more tables than this has few rounds, and a phase of its own would cost more than it saves.
-const FEW_TABLES: usize = 2;
-
 /// The tables that `outputs` need, in phases. A table is in a later phase than one that it negates.
-/// It is also later than the recursion of an analysis, so that it does not see facts move between rounds.
+/// It is also later than a recursion that keeps no set per site, since each fact that moves between rounds there
+/// could move a great many edges. Otherwise a phase costs more than it saves.
 pub fn phases<'a>(program: &'a Program, outputs: &[&'a str]) -> Vec<Vec<&'a str>> {
     let is_table = |name: &&str| program.relations[*name].source == Source::Table;
     let needed = program.read_by(outputs.to_vec(), |relation| relation.source == Source::Table);
@@ -36,7 +34,9 @@ pub fn phases<'a>(program: &'a Program, outputs: &[&'a str]) -> Vec<Vec<&'a str>
         if group.iter().flat_map(|&name| reads.edges(name)).any(waits) {
             phases.push(Vec::new());
         }
-        if group.len() > FEW_TABLES {
+        let is_recursive = group.len() > 1 || reads.contains_edge(group[0], group[0]);
+        let mut tables = group.iter().map(|&name| &program.relations[name]);
+        if is_recursive && !tables.any(|table| table.has_site && table.count(Mark::Many) > 0) {
             recursive.extend(group.iter().copied());
         }
         phases.last_mut().expect("it starts with one").extend(group);
