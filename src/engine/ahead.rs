@@ -24,7 +24,7 @@ pub struct Ahead {
 
 #[derive(Default)]
 struct Expected {
-    /// By method: whether it has been expected or asked for.
+    /// By method: whether it has been expected.
     is_known: Vec<bool>,
     unposted: Vec<Method>,
 }

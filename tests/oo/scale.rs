@@ -150,3 +150,15 @@ fn reachability_may_run_in_circles() {
     let text = format!("class C0 {} func main {{ var x: C1  s: x.m() }}", (1..=100).map(level).collect::<String>());
     assert_eq!(count_edges(&text, &Algorithm::from_text("kin", rules).unwrap(), &Settings::default()), 101 * 100);
 }
+
+#[test]
+fn a_relation_may_inherit_what_nothing_defines() {
+    let rules = r#"
+        @include "rta.dl";
+        struct Up(Given<Class>, Given<Class>, Method);
+        Up(class, other, method) <- Extends(class, parent), Up(parent, other, method);
+        Reachable(method) <- Instantiated(class), Up(class, class, method);"#;
+    let classes: String = (1..=60).map(|n| format!("class C{n} extends C0 ")).collect();
+    let text = format!("class C0  method C0.m {{ }} {classes} func main {{ var x: C0  x = new C60  s: x.m() }}");
+    assert_eq!(count_edges(&text, &Algorithm::from_text("up", rules).unwrap(), &Settings::default()), 1);
+}

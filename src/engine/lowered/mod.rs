@@ -63,6 +63,40 @@ pub struct Span {
     pub tests: u32,
 }
 
+impl Span {
+    fn rows(&self) -> u32 {
+        let Self {
+            vars,
+            objects,
+            sites,
+            calls,
+            news,
+            assigns,
+            casts,
+            rejects,
+            loads,
+            stores,
+            offers,
+            formals,
+            gaps,
+            tests,
+        } = self;
+        vars + objects
+            + sites
+            + calls
+            + news
+            + assigns
+            + casts
+            + rejects
+            + loads
+            + stores
+            + offers
+            + formals
+            + gaps
+            + tests
+    }
+}
+
 pub struct VarRow {
     pub declared: Class,
     pub global: bool,
@@ -120,9 +154,14 @@ impl Lowered {
         self.by_method.get([method]).map(|number| number as usize)
     }
 
-    /// Has the method count as not lowered. False if it was not.
-    pub fn forget(&mut self, method: Method) -> bool {
-        self.by_method.remove([method.0]).is_some()
+    /// Has the method count as not lowered. Returns how many rows it leaves behind.
+    pub fn forget(&mut self, method: Method) -> usize {
+        self.by_method.remove([method.0]).map_or(0, |number| 1 + self.range(number as usize, Span::rows).len())
+    }
+
+    /// How many rows there are, one for each body included.
+    pub fn rows(&self) -> usize {
+        self.bodies.len() + self.bodies.last().map_or(0, |last| last.end.rows() as usize)
     }
 
     #[inline]

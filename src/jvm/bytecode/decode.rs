@@ -185,8 +185,11 @@ impl Listing {
             InvokeStatic => I::Call(Invoke::Static, input.u16()?),
             InvokeSpecial => I::Call(Invoke::Special, input.u16()?),
             InvokeVirtual => I::Call(Invoke::Virtual, input.u16()?),
-            InvokeInterface => I::Call(Invoke::Virtual, input.words::<2>()?[0]),
-            InvokeDynamic => I::Dynamic(input.words::<2>()?[0]),
+            InvokeInterface | InvokeDynamic => match (opcode, input.u16()?, input.array()?) {
+                (InvokeInterface, method, [1..=255, 0]) => I::Call(Invoke::Virtual, method),
+                (InvokeDynamic, site, [0, 0]) => I::Dynamic(site),
+                _ => return Err("a call has a wrong last operand".into()),
+            },
 
             IfEq | IfNull => I::Branch(Test::Absent, near(input)?),
             IfNe | IfNonNull => I::Branch(Test::Present, near(input)?),

@@ -133,7 +133,21 @@ fn a_damaged_class_is_read_or_refused() {
 #[test]
 fn texts_are_in_modified_utf8() {
     let (sound, strings) = (class_with(&[ALOAD_0, ARETURN]), Strings::default());
-    let name = [0xC0, 0x80, 0xC3, 0xA9, 0xED, 0xA0, 0xB5, 0xED, 0xB0, 0x80];
-    let class = [&sound[..12], &[name.len() as u8], &name, &sound[14..]].concat();
-    assert_eq!(Members::read(&class, &strings).unwrap().methods[0].name, "\0é\u{1D400}");
+    let read = |name: &[u8]| {
+        let class = [&sound[..12], &[name.len() as u8], name, &sound[14..]].concat();
+        let members = Members::read(&class, &strings).unwrap();
+        members.pool.check_texts().ok().map(|()| members.methods[0].name.to_owned())
+    };
+    assert_eq!(read(&[0xC0, 0x80, 0xC3, 0xA9, 0xED, 0xA0, 0xB5, 0xED, 0xB0, 0x80]).unwrap(), "\0é\u{1D400}");
+    assert_eq!(read(&[b'a', 0xED, 0xA0, 0xB5, b'b']).unwrap(), "a\u{FFFD}b");
+    for name in [&b"l\xE9ve"[..], b"\0", b"\x80", b"\xC3", b"\xE2\x82", "\u{1D400}".as_bytes()] {
+        assert_eq!(read(name), None, "{name:?}");
+    }
+}
+
+#[test]
+fn the_spare_operands_of_calls_are_zero() {
+    for code in [[0xB9, 0, 1, 1, 7], [0xB9, 0, 1, 0, 0], [0xBA, 0, 1, 0, 7], [0xBA, 0, 1, 7, 0]] {
+        assert!(returned(&code).unwrap_err().to_string().contains("wrong last operand"), "{code:?}");
+    }
 }

@@ -1,7 +1,5 @@
 //! The constant pool (JVMS 4.4) and the bootstrap methods. A constant is decoded when it is asked for.
 
-use std::borrow::Cow;
-
 use super::input::{Attributes, Input};
 use super::{Bootstrap, Constant, Decoded, Handle, Member, MethodKind, Strings};
 
@@ -122,15 +120,15 @@ impl<'a> Pool<'a> {
     /// Half a surrogate pair is valid in Java, and becomes U+FFFD here.
     #[cold]
     fn decode(&self, bytes: &'a [u8]) -> &'a str {
-        match simd_cesu8::mutf8::decode_lossy(bytes) {
-            Cow::Borrowed(text) => text,
-            Cow::Owned(text) => self.strings.keep(text),
-        }
+        let units: Vec<u16> =
+            utf16_units(bytes).map(|unit| unit.unwrap_or(char::REPLACEMENT_CHARACTER as u16)).collect();
+        self.strings.keep(String::from_utf16_lossy(&units))
     }
 
-    /// Fails if a text has a byte that JVMS 4.4.7 forbids.
+    /// Fails if a text is not in modified UTF-8.
     pub fn check_texts(&self) -> Decoded<()> {
-        let is_sound = |text: &[u8]| text.iter().fold(true, |sound, byte| sound & matches!(byte, 1..0xF0));
+        let is_plain = |text: &[u8]| text.iter().fold(true, |plain, byte| plain & matches!(byte, 1..0x80));
+        let is_sound = |text: &[u8]| is_plain(text) || utf16_units(text).all(|unit| unit.is_some());
         let mut texts = self.indices(|tag| tag == TEXT).flat_map(|index| self.raw_text(index));
         if texts.all(is_sound) { Ok(()) } else { Err("a text is not in modified UTF-8".into()) }
     }
@@ -232,4 +230,23 @@ fn is_member(tag: u8) -> bool {
 #[cold]
 fn misused(role: &str) -> super::Corrupt {
     super::Corrupt(format!("a constant is not the {role} that it is used as"))
+}
+
+/// Decodes modified UTF-8 (JVMS 4.4.7), with `None` for each byte that is out of place. The crates for it cannot tell
+/// such a byte from half a surrogate pair.
+fn utf16_units(mut bytes: &[u8]) -> impl Iterator<Item = Option<u16>> {
+    let bits = |byte: u8, count: u8| u16::from(byte & ((1 << count) - 1));
+    std::iter::from_fn(move || {
+        let (unit, length) = match *bytes {
+            [] => return None,
+            [only @ 1..0x80, ..] => (Some(only.into()), 1),
+            [high @ 0xC0..0xE0, low @ 0x80..0xC0, ..] => (Some(bits(high, 5) << 6 | bits(low, 6)), 2),
+            [high @ 0xE0..0xF0, middle @ 0x80..0xC0, low @ 0x80..0xC0, ..] => {
+                (Some(bits(high, 4) << 12 | bits(middle, 6) << 6 | bits(low, 6)), 3)
+            }
+            _ => (None, 1),
+        };
+        bytes = &bytes[length..];
+        Some(unit)
+    })
 }

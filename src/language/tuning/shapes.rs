@@ -43,7 +43,7 @@ pub fn is_inherited(program: &Program, name: &str) -> bool {
     let supplies =
         |Rule { head, steps }: &Rule| steps.iter().any(|step| matches!(step, Step::Read(atom) if defines(head, atom)));
     let rules = || program.rules.iter().filter(|rule| rule.head.relation == name);
-    rules().any(inherits) && rules().all(|rule| inherits(rule) || supplies(rule))
+    rules().any(inherits) && rules().any(supplies) && rules().all(|rule| inherits(rule) || supplies(rule))
 }
 
 /// Makes inherited relations test for a definition first, so that a class which has one does not ask its ancestors.
