@@ -183,7 +183,7 @@ fn answers_are_the_same_while_the_engine_warms_up_and_when_it_cannot() {
             if round == 3 {
                 let failure = followed.session.wait_until_warm().err().map(|error| error.to_string());
                 assert_eq!(
-                    failure.is_some_and(|it| it.contains("`Wide` keeps more than 8")),
+                    failure.is_some_and(|it| it.contains("`Wide` (wide:2) keeps more than 8")),
                     algorithm.name() == "wide"
                 );
             }
