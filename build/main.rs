@@ -119,8 +119,8 @@ fn entry(name: &str, rules: &RuleSet) -> String {
     let loops = language::tuning::schedule(&language::tuning::tune(rules));
     let uses = loops.uses().collect_vec();
     format!(
-        "Algorithm::compiled(&Compiled {{ name: {name:?}, summary: {summary:?}, refines: {refines:?}, guide: {guide:?},
-            solve: {module}::solve, path: {path:?}, text: {text:?}, uses: &{uses:?} }})"
+        "Compiled {{ name: {name:?}, summary: {summary:?}, refines: {refines:?}, guide: {guide:?},
+            solve: {module}::solve, path: {path:?}, text: {text:?}, uses: &{uses:?} }}"
     )
 }
 
@@ -133,7 +133,7 @@ fn tuned(out: &Path, algorithms: &Algorithms) -> Outcome<String> {
         entries.push((rank(algorithms, rules, |rules| &rules.refines)?, entry(name, rules)));
     }
     let entries = entries.into_iter().sorted().map(|(_, entry)| entry).join(",\n");
-    Ok(format!("{code}pub static ALGORITHMS: &[Algorithm] = &[\n{entries}\n];\n"))
+    Ok(format!("{code}pub static ALGORITHMS: &[Compiled] = &[\n{entries}\n];\n"))
 }
 
 /// For each query, a constant with its name in capitals; and for the tests, its unrewritten `plain_NAME`.
@@ -142,7 +142,7 @@ fn queries(out: &Path, queries: &Algorithms) -> Outcome<(String, String)> {
     for (file, rules) in queries {
         let name = format!("query {file}");
         tuned += &module(out, &module_name(&name), &tuned::compile(rules))?;
-        writeln!(tuned, "pub static {}: Algorithm = {};", file.to_uppercase(), entry(&name, rules))?;
+        writeln!(tuned, "pub static {}: Compiled = {};", file.to_uppercase(), entry(&name, rules))?;
         plain += &module(out, &format!("plain_{file}"), &reference::compile(rules))?;
         writeln!(plain, "pub(super) fn plain_{file}(run: &Run) -> Tuples {{ plain_{file}::solve(run) }}")?;
     }
@@ -157,7 +157,7 @@ fn paired(out: &Path, algorithms: &Algorithms) -> Outcome<String> {
         code += &module(out, &plain, &reference::compile(rules))?;
         let tuned = if rules.start.file.path.starts_with(TEST_RULES) {
             code += &module(out, &module_name(name), &tuned::compile(rules))?;
-            entry(name, rules)
+            format!("Algorithm::compiled(&{})", entry(name, rules))
         } else {
             format!("Algorithm::named({name:?}).expect(\"it is in rules/\").clone()")
         };

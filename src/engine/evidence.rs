@@ -5,9 +5,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::compiled::queries;
 use super::extract::{self, Callees};
 use super::facts::Facts;
-use super::lowered::MaybeVar;
-use super::run::{Run, Solution};
+use super::facts::lowered::MaybeVar;
+use super::run::Run;
 use super::store::Set;
+use super::tables::Solution;
 use super::{Algorithm, Settings};
 use crate::Result;
 use crate::graph::CallGraph;
@@ -204,7 +205,8 @@ impl<'a> Evidence<'a> {
         if self.graph.gaps().all(|(_, gap)| gap.might_call.is_none()) {
             return Ok(FxHashSet::default());
         }
-        let solution = queries::DOUBT.solve_whole(&Run::new(self.run.facts, self.run.settings))?;
+        let solution =
+            Algorithm::compiled(&queries::DOUBT).solve_whole(&Run::new(self.run.facts, self.run.settings))?;
         Ok(solution.rows("Doubtful").into_iter().flat_map(|rows| rows.iter()).map(|(row, _)| Method(row[0])).collect())
     }
 }

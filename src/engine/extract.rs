@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::facts::Facts;
-use super::lowered::{Lowered, room};
+use super::facts::lowered::{Lowered, room};
 use super::store::{Set, Sets};
 use crate::Result;
 use crate::graph::{CallGraph, NO_NODE, Parts, SiteParts};
@@ -129,4 +129,14 @@ impl Lists<'_> {
         nodes.dedup();
         nodes
     }
+}
+
+/// The graph of calls that were seen to happen: (caller, index into its body's calls, callee).
+pub fn observed<'p>(
+    program: &'p dyn Program,
+    entered: Vec<Method>,
+    calls: impl Iterator<Item = (Method, usize, Method)>,
+) -> Result<CallGraph<'p>> {
+    let (facts, sets) = (Facts::new(program), Sets::default());
+    graph(program, &facts, &sets, &entered, &observed_edges(&facts, &sets, calls).collect())
 }

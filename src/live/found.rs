@@ -5,8 +5,7 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 
 use super::{CallId, Change, Delta, Edge, LiveProgram, Template};
-use crate::engine::KeptBodies;
-use crate::engine::differential::Difference;
+use crate::engine::{Difference, KeptBodies};
 use crate::program::Method;
 use crate::{Algorithm, Result, Settings};
 

@@ -7,7 +7,7 @@ use std::thread::JoinHandle;
 use std::time::Duration;
 
 use super::{LiveProgram, Touched};
-use crate::engine::differential::{Difference, Edited, Maintained};
+use crate::engine::{Difference, Edited, Maintained};
 use crate::program::Method;
 use crate::{Algorithm, Error, Result, Settings};
 

@@ -5,8 +5,7 @@ use std::time::Duration;
 use super::found::Found;
 use super::incremental::Incremental;
 use super::{Change, Edit, LiveProgram, Touched, Version};
-use crate::engine::KeptBodies;
-use crate::engine::differential::Difference;
+use crate::engine::{Difference, KeptBodies};
 use crate::program::Method;
 use crate::{Algorithm, CallGraph, Error, Result, Settings};
 

@@ -6,8 +6,8 @@ use super::plan::{CORRECTIONS, Plan, Row, START};
 use super::render::{Diff, Ends};
 use super::team::Team;
 use crate::Result;
-use crate::engine::memory::Pace;
 use crate::engine::run::Run;
+use crate::engine::run::memory::Pace;
 use crate::language::tuning::ir;
 
 pub struct Flow {

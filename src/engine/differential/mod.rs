@@ -2,39 +2,36 @@
 //!
 //! [`planner`] makes a [`plan`] of the rules, and [`render`] a dataflow of that on each worker of a
 //! [`team`]. The first worker has the [`oracle`], which reads the program and numbers terms.
-//! [`solve`] runs a plan once, and [`Maintained`] keeps one up to date.
+//! [`solve`] runs a plan once; a [`Flow`] can also go on after an edit.
 
 mod compaction;
-mod counts;
 mod flow;
-mod hosts;
+mod jobs;
 mod machine;
-mod maintained;
 mod mirror;
 mod oracle;
 mod order;
 mod pacer;
 mod phase;
-mod plan;
-mod planner;
+pub mod plan;
+pub mod planner;
 mod render;
 mod sorter;
 mod team;
-mod volatility;
-mod workers;
 
 use rustc_hash::FxHashMap;
 
-pub use maintained::{Difference, Edited, Maintained};
-pub use workers::Workers;
+pub use flow::Flow;
+pub use oracle::Stale;
+pub use render::Diff;
+pub use team::Team;
 
-use super::run::{Run, Solution};
-use super::store::Rows;
+use super::Workers;
+use super::run::Run;
+use super::tables::{Rows, Solution};
 use crate::Result;
 use crate::language::ast::{Mark, RuleSet};
 use crate::language::tuning;
-use flow::Flow;
-use oracle::Stale;
 
 /// Those of the `wanted` outputs that `rules` have, at their fixed point. They are incomplete if `run` has stopped.
 pub fn solve(rules: &RuleSet, wanted: &[&str], run: &Run, workers: &Workers) -> Result<Solution> {

@@ -13,7 +13,7 @@ use super::plan::{Edits, Plan, Question, Row, Subject, Use, correction};
 use super::render::Diff;
 use crate::engine::interpret::Evaluator;
 use crate::engine::run::Run;
-use crate::engine::schema::{self, FUNCTIONS, INPUTS, KINDS};
+use crate::engine::run::schema::{self, FUNCTIONS, INPUTS, KINDS};
 use crate::engine::store::Set;
 use crate::language::ast::Mark;
 use crate::language::tuning::{self, ir};

@@ -2,7 +2,6 @@
 
 use std::any::Any;
 use std::mem::ManuallyDrop;
-use std::net::TcpStream;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
@@ -17,15 +16,13 @@ use timely::worker::Worker;
 use super::compaction;
 use super::plan::Plan;
 use super::render::{Ends, render};
+use crate::engine::settings::hosts::Mesh;
 use crate::{Error, Result};
 
 /// How long a waiting worker sleeps before it looks at anything else.
 const PATIENCE: Duration = Duration::from_millis(100);
 /// How long a worker that is done waits for the others to hear of it.
 const FAREWELL: Duration = Duration::from_secs(5);
-
-/// This process's place among several, and its connections to the others.
-pub type Mesh = (usize, Vec<Option<TcpStream>>);
 
 /// This process's workers. Dropping the leader's team ends all.
 pub struct Team {

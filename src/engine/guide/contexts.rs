@@ -10,6 +10,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Survey;
+use crate::engine::facts::Choice;
 use crate::engine::store::Set;
 use crate::program::{Method, Role};
 
@@ -17,26 +18,6 @@ use crate::program::{Method, Role};
 const BUDGET: u64 = 1_000_000;
 /// A context costs as much as this many variables even if it enters nothing: it makes sets larger.
 const LEAST_COST: u64 = 20;
-
-/// Which call sites, or which allocation sites, make contexts. By default all do.
-#[derive(Default)]
-pub struct Choice(Option<Chosen>);
-
-struct Chosen {
-    starting: FxHashSet<u32>,
-    extending: FxHashSet<u32>,
-}
-
-impl Choice {
-    /// How long a context that starts with `id` can be, if the user allows `depth`.
-    pub fn depth(&self, id: u32, depth: usize) -> usize {
-        match &self.0 {
-            Some(chosen) if !chosen.starting.contains(&id) => 0,
-            Some(chosen) if !chosen.extending.contains(&id) => depth.min(1),
-            _ => depth,
-        }
-    }
-}
 
 /// A call site or an allocation site.
 struct Candidate {
@@ -134,7 +115,7 @@ fn choose_among(survey: &Survey, candidates: &[Candidate]) -> Choice {
     let extending = rings
         .into_iter()
         .flat_map(|ring| cheapest(ring, |candidate| cost(candidate).saturating_mul(repeats(candidate)), &mut budget));
-    Choice(Some(Chosen { starting, extending: extending.map(|candidate| candidate.id).collect() }))
+    Choice::Only { starting, extending: extending.map(|candidate| candidate.id).collect() }
 }
 
 /// The cheapest of `ring` that `budget` pays for. Those of equal cost are taken all or none.

@@ -9,12 +9,12 @@ mod templates;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::facts::Facts;
-use super::run::{Run, Solution};
+use super::facts::Guidance;
+use super::run::Run;
 use super::store::Set;
+use super::tables::Solution;
 use crate::program::{Program, Role};
-pub use contexts::Choice;
-pub use templates::Classes;
+pub use templates::{Classes, blank};
 
 /// One of the things that a guide decides.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,14 +40,6 @@ impl Advice {
     }
 }
 
-#[derive(Default)]
-pub struct Guide {
-    pub sites: Choice,
-    pub objects: Choice,
-    /// By site.
-    blanks: Vec<templates::Blank>,
-}
-
 /// The pre-analysis's result.
 struct Survey<'a> {
     run: &'a Run<'a>,
@@ -61,39 +53,25 @@ impl Survey<'_> {
     }
 }
 
-impl Guide {
-    /// Whether a pre-analysis could make a difference. A program that is all application keeps all contexts.
-    pub fn is_needed(advice: &[Advice], program: &dyn Program) -> bool {
-        let has_library = || program.methods().into_iter().any(|method| program.role(method) == Role::Library);
-        advice.contains(&Advice::Templates) || (!advice.is_empty() && has_library())
-    }
+/// Whether a pre-analysis could make a difference. A program that is all application keeps all contexts.
+pub fn is_needed(advice: &[Advice], program: &dyn Program) -> bool {
+    let has_library = || program.methods().into_iter().any(|method| program.role(method) == Role::Library);
+    advice.contains(&Advice::Templates) || (!advice.is_empty() && has_library())
+}
 
-    pub fn new<'a>(advice: &[Advice], run: &'a Run<'a>, solution: &'a Solution) -> Self {
-        let holds = solution.rows("Holds").into_iter().flat_map(|rows| rows.iter());
-        let holds = holds.filter_map(|(slot, values)| Some((*slot.first()?, values?))).collect();
-        let (survey, mut guide) = (Survey { run, solution, holds }, Self::default());
-        for advice in advice {
-            match advice {
-                Advice::Sites => guide.sites = contexts::call_sites(&survey),
-                Advice::Objects => guide.objects = contexts::allocation_sites(&survey),
-                Advice::Templates => {
-                    let sites = 0..run.facts.lowered().sites.len() as u32;
-                    sites.for_each(|site| {
-                        guide.advise_template(run.facts, site, |var| templates::classes(&survey, var))
-                    });
-                }
+pub fn advise<'a>(advice: &[Advice], run: &'a Run<'a>, solution: &'a Solution) -> Guidance {
+    let holds = solution.rows("Holds").into_iter().flat_map(|rows| rows.iter());
+    let holds = holds.filter_map(|(slot, values)| Some((*slot.first()?, values?))).collect();
+    let (survey, mut guidance) = (Survey { run, solution, holds }, Guidance::default());
+    for advice in advice {
+        match advice {
+            Advice::Sites => guidance.sites = contexts::call_sites(&survey),
+            Advice::Objects => guidance.objects = contexts::allocation_sites(&survey),
+            Advice::Templates => {
+                let (sites, classes) = (run.facts.lowered().sites.len() as u32, |var| templates::classes(&survey, var));
+                (0..sites).for_each(|site| guidance.set_blank(site, blank(run.facts, site, classes)));
             }
         }
-        guide
     }
-
-    pub fn advise_template(&mut self, facts: &Facts, site: u32, classes: impl Fn(u32) -> Classes) {
-        self.blanks.resize(self.blanks.len().max(site as usize + 1), templates::Blank::new());
-        self.blanks[site as usize] = templates::blank(facts, site, classes);
-    }
-
-    /// The positions of a site's templates, in order, each with its only class or `BLANK`.
-    pub fn blank(&self, site: u32) -> &[(u32, u32)] {
-        self.blanks.get(site as usize).map_or(&[], |blank| blank)
-    }
+    guidance
 }

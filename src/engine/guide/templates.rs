@@ -3,15 +3,12 @@
 use smallvec::SmallVec;
 
 use super::Survey;
-use crate::engine::facts::Facts;
-use crate::engine::terms::BLANK;
+use crate::engine::facts::{BLANK, Blank, Facts};
 
 /// An argument with more classes than this is megamorphic, and gets no templates of its own.
 const MOST_CLASSES: usize = 8;
 /// One call makes no more templates than this; the arguments with the fewest classes come first.
 const MOST_TEMPLATES: usize = 100;
-
-pub type Blank = SmallVec<[(u32, u32); 2]>;
 
 /// What the pre-analysis finds in a variable.
 #[derive(Clone, Copy)]

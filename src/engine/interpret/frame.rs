@@ -7,7 +7,8 @@ use smallvec::{SmallVec, smallvec};
 
 use super::{Evaluator, Memo};
 use crate::engine::run::Run;
-use crate::engine::store::{AnyTable, Found, Set};
+use crate::engine::store::{Found, Set};
+use crate::engine::tables::AnyTable;
 use crate::language::tuning::loops::{self, Alike, Body, Clause, End, Nest, Register, Rows};
 
 /// More than the calls for one register's clause take, also without optimisation.

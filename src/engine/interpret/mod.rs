@@ -8,11 +8,10 @@ use std::sync::Arc;
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use super::run::{Run, Solution};
-use super::schema::{self, FUNCTIONS, INPUTS};
-use super::store::{
-    Answers, AnyIndex, AnyTable, Filter, Found, Holder, Image, OnDemand, Packer, Preimage, Set, Split, close,
-};
+use super::run::Run;
+use super::run::schema::{self, FUNCTIONS, INPUTS};
+use super::store::{Answers, Filter, Found, Holder, Image, Preimage, Set, Split};
+use super::tables::{AnyIndex, AnyTable, OnDemand, Packer, Solution, close};
 use crate::language::tuning::loops::{Loops, MemoShape, Nest, Stratum};
 use crate::language::tuning::{self, ir};
 use frame::Frame;

@@ -34,7 +34,7 @@ impl<const N: usize> Iterator for Answers<'_, N> {
 /// Rows that come with their sets.
 type Whole<const N: usize> = Vec<([u32; N], Set)>;
 
-pub(super) struct Remembered<Q, const N: usize> {
+pub struct Remembered<Q, const N: usize> {
     by_question: RefCell<FxHashMap<Q, Range<u32>>>,
     rows: RefCell<Vec<([u32; N], Set)>>,
 }

@@ -12,7 +12,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use super::facts::Facts;
-use super::run::{Run, Solution};
+use super::run::Run;
+use super::tables::Solution;
 use super::{Algorithm, Settings};
 use crate::oo::Source;
 use crate::oo::generate::{Dialect, random_programs};

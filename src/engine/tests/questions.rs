@@ -1,10 +1,10 @@
 //! Holds the tuned build of `rules/queries/` to the unrewritten one.
 
 use super::{RandomFacts, reference, tuples};
-use crate::engine::Settings;
 use crate::engine::compiled::queries;
 use crate::engine::facts::Facts;
 use crate::engine::run::Run;
+use crate::engine::{Algorithm, Settings};
 use crate::program::Method;
 
 #[test]
@@ -14,7 +14,7 @@ fn tuned_doubt_equals_unrewritten() {
         let facts = Facts::new(&program);
         facts.inquiry.analysed.get_or_init(|| vec![Method(0), Method(1)]);
         let run = Run::new(&facts, &settings);
-        let found = tuples(&run, &queries::DOUBT.solve_whole(&run).unwrap());
+        let found = tuples(&run, &Algorithm::compiled(&queries::DOUBT).solve_whole(&run).unwrap());
         assert_eq!(found, reference::lend(&run, || reference::plain_doubt(&run)));
         doubtful += found["Doubtful"].len();
     }

@@ -5,6 +5,7 @@
 use std::cell::Cell;
 
 use super::{Pair, Tuples};
+use crate::engine::Algorithm;
 use crate::engine::compiled::*;
 
 thread_local! {

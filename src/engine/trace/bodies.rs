@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::rows::Cells;
 use crate::engine::facts::Facts;
-use crate::engine::schema::Kind;
+use crate::engine::run::schema::Kind;
 use crate::program::{Body, Local, Method, Origin, Place, Statement};
 
 #[derive(Default)]

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::plan::Step;
 use super::table::Proof;
 use super::{Relation, RelationKind, Rule};
-use crate::engine::schema::Kind;
+use crate::engine::run::schema::Kind;
 use crate::program::{Class, Method, Role};
 
 /// A row of a [`Relation`]. It prints as `Instantiated(Square)`.

@@ -26,8 +26,8 @@ pub use rule::{Relation, RelationKind, Rule};
 
 use super::facts::Facts;
 use super::run::Run;
-use super::schema::Kind;
-use super::terms::Terms;
+use super::run::schema::Kind;
+use super::run::terms::Terms;
 use super::{Algorithm, Settings};
 use crate::language::ast::RuleSet;
 use crate::language::mistake::unknown;

@@ -9,9 +9,9 @@ use itertools::{Itertools, izip};
 use rustc_hash::FxHashMap;
 
 use super::bodies::{Described, describe, describe_sites};
-use crate::engine::facts::Facts;
-use crate::engine::schema::Kind;
-use crate::engine::terms::{BLANK, Part, Terms};
+use crate::engine::facts::{BLANK, Facts};
+use crate::engine::run::schema::Kind;
+use crate::engine::run::terms::{Part, Terms};
 use crate::program::{Class, Field, Method, Selector, Topic};
 
 /// What has been worked out so far.

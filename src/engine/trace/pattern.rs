@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::{Fact, Relation, Trace};
-use crate::engine::schema::Kind;
+use crate::engine::run::schema::Kind;
 use crate::language::mistake::unknown;
 use crate::{Error, Result};
 

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::engine::schema::{self, FUNCTIONS, Function, INPUTS, Input, KINDS, Kind};
+use crate::engine::run::schema::{self, FUNCTIONS, Function, INPUTS, Input, KINDS, Kind};
 use crate::language::ast::{Atom, Clause, Mark, Relation, Role, Rule, RuleSet, Term};
 
 /// A rule set, in its own order.

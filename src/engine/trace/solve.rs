@@ -15,7 +15,7 @@ use super::plan::{Expression, Plan, Plans, Read, Step};
 use super::rows::{Cells, Keyed};
 use super::table::Table;
 use crate::engine::run::Run;
-use crate::engine::schema;
+use crate::engine::run::schema;
 
 type Frame = SmallVec<[u32; 24]>;
 

@@ -5,33 +5,10 @@
 
 use std::cell::{Cell, RefCell};
 
-use super::keys::{FIRST_ROWS, Firsts};
-use super::{Holder, Index, KeyMap, Set};
+use super::index::Firsts;
+use super::{Index, Rows};
 use crate::engine::run::Run;
-
-/// The rows of a finished table.
-pub struct Rows {
-    pub(super) count: usize,
-    pub(super) width: usize,
-    pub(super) columns: Vec<u32>,
-    /// Each row's `Many` column, if the table has one.
-    pub(super) sets: Option<Vec<Set>>,
-}
-
-impl Rows {
-    pub fn iter(&self) -> impl Iterator<Item = (&[u32], Option<Set>)> {
-        (0..self.count)
-            .map(|row| (&self.columns[row * self.width..][..self.width], self.sets.as_ref().map(|sets| sets[row])))
-    }
-}
-
-impl FromIterator<(Vec<u32>, Option<Set>)> for Rows {
-    fn from_iter<I: IntoIterator<Item = (Vec<u32>, Option<Set>)>>(rows: I) -> Self {
-        let (rows, sets): (Vec<Vec<u32>>, Vec<Option<Set>>) = rows.into_iter().unzip();
-        let width = rows.first().map_or(0, Vec::len);
-        Self { count: rows.len(), width, columns: rows.concat(), sets: sets.into_iter().collect() }
-    }
-}
+use crate::engine::store::{FIRST_ROWS, Holder, KeyMap, Set};
 
 #[derive(Default)]
 pub(super) struct Numbered<const N: usize> {

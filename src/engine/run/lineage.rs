@@ -10,8 +10,8 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::run::Run;
-use super::store::{Answers, Samples, Set};
+use super::Run;
+use crate::engine::store::{Answers, Samples, Set};
 use crate::program::{Class, ClassFacts, Selector};
 
 /// Up to this many classes, in a program or a set, it is faster to ask each. Tests take no short cut.

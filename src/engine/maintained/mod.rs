@@ -1,30 +1,29 @@
 //! An analysis that follows the edits to its program.
 
+mod counts;
+mod volatility;
+
 use differential_dataflow::consolidation::consolidate;
 use itertools::Itertools;
 
-use super::counts::Counts;
-use super::flow::Flow;
-use super::oracle::Stale;
-use super::plan::{Edits, Row};
-use super::planner;
-use super::render::Diff;
-use super::team::Team;
-use super::volatility::Volatility;
-use crate::engine::compiled::SHIPPED;
-use crate::engine::facts::Facts;
-use crate::engine::guide::{Advice, Guide};
-use crate::engine::lowered::{Labels, Lowered};
-use crate::engine::run::Run;
-use crate::engine::store::Sets;
-use crate::engine::terms::{Arguments, Terms};
-use crate::engine::{Algorithm, Settings};
+use super::compiled::SHIPPED;
+use super::differential::plan::{Edits, Row};
+use super::differential::{Diff, Flow, Stale, Team, planner};
+use super::facts::lowered::{Labels, Lowered};
+use super::facts::{Facts, Guidance};
+use super::guide::Advice;
+use super::run::Run;
+use super::run::terms::{Arguments, Terms};
+use super::store::Sets;
+use super::{Algorithm, Settings};
 use crate::language::Purpose;
 use crate::language::ast::Mark;
 use crate::language::files::{Files, Found};
 use crate::language::tuning::{self, ir};
 use crate::program::{Method, Program};
 use crate::{Result, language};
+use counts::Counts;
+use volatility::Volatility;
 
 /// A version of the program, and how it differs from the last one.
 pub struct Edited<'a> {
@@ -52,7 +51,7 @@ pub struct Maintained {
     /// A guide that only counts classes is kept up to date too. Any other is run again.
     counting: Option<(Analysis, Counts)>,
     lowered: Lowered,
-    guide: Guide,
+    guide: Guidance,
     /// By site.
     labels: Vec<u32>,
     team: Team,

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 pub use revision::Labels;
 
-use super::store::KeyMap;
+use crate::engine::store::KeyMap;
 use crate::program::{Body, CallKind, Class, Gap, Local, Method, Origin, Place, Role, Statement, Target, TypeTest};
 
 #[derive(Default)]

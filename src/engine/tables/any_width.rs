@@ -5,10 +5,11 @@ use std::cell::RefCell;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::keys::{Firsts, NONE};
+use super::Rows;
+use super::index::Firsts;
 use super::set_table::Growth;
-use super::{Holder, KeyMap, Rows, Set};
 use crate::engine::run::Run;
+use crate::engine::store::{Holder, KeyMap, NONE, Set};
 
 /// A [`KeyMap`] for keys of any one length.
 #[derive(Default)]

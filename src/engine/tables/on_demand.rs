@@ -4,11 +4,9 @@ use std::cell::{Cell, RefCell};
 
 use rustc_hash::FxHashSet;
 
-use super::keys::Key;
-use super::memo::Remembered;
 use super::reach::{Nodes, Reach};
-use super::{Answers, Found, Holder, Set};
 use crate::engine::run::{Run, Stop};
+use crate::engine::store::{Answers, Found, Holder, Key, Remembered, Set};
 
 /// A relation with `K` columns that are `Given` and `N` ordinary ones.
 #[derive(Default)]

@@ -1,18 +1,20 @@
-//! What the rules share while they run, and what they return.
+//! What the rules share while they run: the schema's functions, the numbers that those give out, and the limits.
 
-use std::borrow::Cow;
+mod lineage;
+pub mod links;
+pub mod memory;
+pub mod schema;
+pub mod terms;
+
 use std::cell::{Cell, OnceCell, RefCell};
-use std::hash::{Hash, Hasher};
-use std::ops::Deref;
 use std::sync::atomic::Ordering;
 
 use super::Settings;
 use super::facts::Facts;
-use super::lineage::Lineage;
-use super::memory::Budget;
-use super::store::{Holder, Rows, Set, Sets};
-use super::terms::Terms;
-use crate::program::Method;
+use super::store::{Holder, Sets};
+use lineage::Lineage;
+use memory::Budget;
+use terms::Terms;
 
 /// How many rows are derived between two looks at the memory and the progress.
 const STEPS_PER_CHECK: u32 = 1 << 17;
@@ -112,58 +114,5 @@ impl<'a> Run<'a> {
         if self.step() {
             stacker::maybe_grow(128 << 10, 4 << 20, derive);
         }
-    }
-}
-
-/// The `@output` relations, by name.
-pub struct Solution(pub Vec<(Cow<'static, str>, Rows)>);
-
-impl Solution {
-    pub fn rows(&self, relation: &str) -> Option<&Rows> {
-        self.0.iter().find(|(name, _)| *name == relation).map(|(_, rows)| rows)
-    }
-
-    pub fn reachable(&self) -> impl Iterator<Item = Method> {
-        self.rows("Reachable").into_iter().flat_map(Rows::iter).map(|(row, _)| Method(row[0]))
-    }
-
-    /// Each site that has callees, with them.
-    pub fn edges(&self) -> impl Iterator<Item = (usize, Set)> {
-        self.rows("CallEdge")
-            .into_iter()
-            .flat_map(Rows::iter)
-            .map(|(row, callees)| (row[0] as usize, callees.unwrap_or_default()))
-    }
-}
-
-/// A reference that can stand in a crepe tuple. There is one per run, so all are equal.
-pub struct Shared<'a, T>(pub &'a T);
-
-impl<T> Clone for Shared<'_, T> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<T> Copy for Shared<'_, T> {}
-
-impl<T> PartialEq for Shared<'_, T> {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
-}
-
-impl<T> Eq for Shared<'_, T> {}
-
-impl<T> Hash for Shared<'_, T> {
-    fn hash<H: Hasher>(&self, _: &mut H) {}
-}
-
-impl<T> Deref for Shared<'_, T> {
-    type Target = T;
-
-    #[inline]
-    fn deref(&self) -> &T {
-        self.0
     }
 }

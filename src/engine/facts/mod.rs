@@ -3,18 +3,25 @@
 //! A relation `Name(Given<A>, B, C)` is the method `name_rows(a)`, which yields `[b, c]`. A body is
 //! lowered when a rule first asks about it, and its variables, sites and objects are numbered then.
 
+mod ahead;
+mod guidance;
+mod inquiry;
+mod kept;
+pub mod lowered;
+
 use std::cell::{OnceCell, Ref, RefCell, RefMut};
 use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::ahead::Ahead;
-use super::guide::Guide;
-use super::inquiry::Inquiry;
-use super::lowered::{Labels, Lowered, Span, room};
-use super::terms::BLANK;
+pub use guidance::{BLANK, Blank, Choice, Guidance};
+pub use kept::KeptBodies;
+
 use crate::Error;
 use crate::program::{Body, CallKind, Class, ClassFacts, Method, Program, Role, Selector, Target};
+use ahead::Ahead;
+use inquiry::Inquiry;
+use lowered::{Labels, Lowered, Span, room};
 
 pub struct Facts<'p> {
     pub program: &'p dyn Program,
@@ -23,7 +30,7 @@ pub struct Facts<'p> {
     buffer: RefCell<Body>,
     ahead: Ahead,
     everything: OnceCell<Everything>,
-    pub guide: RefCell<Guide>,
+    pub guide: RefCell<Guidance>,
     pub inquiry: Inquiry,
     /// Why a body could not be lowered. The analysis goes on without it, and its result is dropped.
     pub failure: OnceCell<Error>,
@@ -78,7 +85,7 @@ impl<'p> Facts<'p> {
         self.lowered.take()
     }
 
-    pub fn guide(&self) -> Ref<'_, Guide> {
+    pub fn guide(&self) -> Ref<'_, Guidance> {
         self.guide.borrow()
     }
 

@@ -1,6 +1,6 @@
 //! Which edits can change the answer to a question.
 
-use super::plan::{Edits, Subject};
+use crate::engine::differential::plan::{Edits, Subject};
 use crate::engine::guide::Advice;
 use crate::language::ast::{Mark, RuleSet};
 use crate::language::tuning::ir::{Program, Step, Value};

@@ -10,7 +10,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Set, Sets};
+use crate::engine::store::{Set, Sets};
 
 /// Whole answers are faster to read, so they are listed until they have this many elements for each id.
 const LISTINGS_PER_ID: usize = if cfg!(test) { 0 } else { 6 };

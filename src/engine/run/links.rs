@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::facts::Facts;
+use crate::engine::facts::Facts;
 use crate::language::ast::{Rule, RuleSet, Term};
 
 /// A context may have this many links, and one for each level to which closures nest, as k-CFA needs.

@@ -4,7 +4,7 @@ use std::cell::{Cell, OnceCell};
 
 use itertools::Itertools;
 
-use super::facts::Facts;
+use super::Facts;
 use crate::program::{Method, Target};
 
 #[derive(Default)]

@@ -1,6 +1,6 @@
 //! Lowered bodies that outlast a run.
 
-use super::facts::Facts;
+use super::Facts;
 use super::lowered::Lowered;
 use crate::program::{Method, Program};
 
@@ -23,7 +23,7 @@ impl KeptBodies {
     }
 
     /// Runs `work` on facts that start with these bodies, and keeps those that it adds.
-    pub(super) fn lend<T>(&mut self, program: &dyn Program, work: impl for<'f> FnOnce(&'f Facts<'f>) -> T) -> T {
+    pub fn lend<T>(&mut self, program: &dyn Program, work: impl for<'f> FnOnce(&'f Facts<'f>) -> T) -> T {
         let Self { lowered, forgotten } = std::mem::take(self);
         let facts = Facts::resume(program, lowered);
         let outcome = work(&facts);

@@ -7,10 +7,9 @@ use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
 use std::net::{TcpListener, TcpStream, ToSocketAddrs};
 use std::time::{Duration, Instant};
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
-use super::plan::Plan;
-use super::team::Mesh;
 use crate::{Error, Result};
 
 /// How long a process waits for another.
@@ -21,14 +20,11 @@ const PAUSE: Duration = Duration::from_millis(2);
 /// Processes of another version could read a plan in another way.
 const GREETING: &str = concat!("calligraph ", env!("CARGO_PKG_VERSION"), " process ");
 
-#[derive(Serialize, Deserialize)]
-pub struct Job {
-    pub plans: Vec<Plan>,
-    pub threads: usize,
-}
+/// This process's place among several, and its connections to the others.
+pub type Mesh = (usize, Vec<Option<TcpStream>>);
 
 /// One process of a host list.
-pub struct Host {
+struct Host {
     addresses: Vec<String>,
     process: usize,
     /// Only later processes call, so the last has none.
@@ -113,8 +109,8 @@ impl Leader {
         Ok(Self { lines: host.answer_all()?, host })
     }
 
-    pub fn announce(&mut self, job: &Job) -> Result<Mesh> {
-        let message = serde_json::to_string(job).expect("a plan is plain data") + "\n";
+    pub fn announce(&mut self, job: &impl Serialize) -> Result<Mesh> {
+        let message = serde_json::to_string(job).expect("a job is plain data") + "\n";
         for (line, address) in self.lines.iter_mut().zip(&self.host.addresses) {
             line.iter_mut()
                 .try_for_each(|line| line.write_all(message.as_bytes()))
@@ -125,7 +121,10 @@ impl Leader {
 }
 
 /// The jobs that the leader announces, until it hangs up.
-pub fn follow(addresses: &[String], process: usize) -> Result<impl Iterator<Item = Result<(Job, Mesh)>> + use<>> {
+pub fn follow<Job: DeserializeOwned>(
+    addresses: &[String],
+    process: usize,
+) -> Result<impl Iterator<Item = Result<(Job, Mesh)>> + use<Job>> {
     let host = Host::new(addresses, process)?;
     let jobs = BufReader::new(host.call(0)?).lines().map_while(io::Result::ok);
     Ok(jobs.map(move |line| {

@@ -1,16 +1,18 @@
 //! The two kinds of [`Algorithm`]: compiled by the build, and read at run time.
 
+mod solve;
+
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use itertools::Itertools;
 
-use super::Algorithm;
-use super::compiled::SHIPPED;
+use super::compiled::{ALGORITHMS, Compiled, SHIPPED};
 use super::guide::Advice;
 use super::interpret::Evaluator;
-use super::run::{Run, Solution};
+use super::run::Run;
+use super::tables::Solution;
 use crate::language::ast::{Name, RuleSet};
 use crate::language::files::{Files, Found};
 use crate::language::mistake::{Mistake, unknown};
@@ -18,25 +20,17 @@ use crate::language::tuning::loops::Loops;
 use crate::language::{self, Purpose, tuning};
 use crate::{Error, Result};
 
+/// An analysis: a file of `rules/`, which the build has compiled, or one that was read at run time. It is cheap to clone.
 #[derive(Clone)]
-pub enum RuleFile {
+pub struct Algorithm(RuleFile);
+
+#[derive(Clone)]
+enum RuleFile {
     Compiled(&'static Compiled),
     Interpreted(Arc<Interpreted>),
 }
 
-pub struct Compiled {
-    pub name: &'static str,
-    pub summary: &'static str,
-    pub refines: Option<&'static str>,
-    pub guide: Option<&'static str>,
-    pub solve: for<'a> fn(&'a Run<'a>) -> Solution,
-    pub path: &'static str,
-    pub text: &'static str,
-    /// The inputs and the functions.
-    pub uses: &'static [&'static str],
-}
-
-pub struct Interpreted {
+struct Interpreted {
     name: String,
     rules: Arc<RuleSet>,
     loops: Arc<Loops>,
@@ -44,7 +38,18 @@ pub struct Interpreted {
 }
 
 impl Algorithm {
-    pub(super) const fn compiled(compiled: &'static Compiled) -> Self {
+    /// Every algorithm, from coarse to fine.
+    pub fn all() -> &'static [Self] {
+        static ALL: LazyLock<Vec<Algorithm>> = LazyLock::new(|| ALGORITHMS.iter().map(Algorithm::compiled).collect());
+        &ALL
+    }
+
+    /// The algorithm in `rules/NAME.dl`.
+    pub fn named(name: &str) -> Option<&'static Self> {
+        Self::all().iter().find(|algorithm| algorithm.name() == name)
+    }
+
+    pub(super) fn compiled(compiled: &'static Compiled) -> Self {
         Self(RuleFile::Compiled(compiled))
     }
 

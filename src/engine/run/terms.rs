@@ -1,13 +1,12 @@
 //! The functions of `rules/shared/schema.dl`. They number slots, frames, values and contexts.
 
 use super::links::LinkBudget;
-use super::run::{Run, Stop};
-use super::store::KeyMap;
+use super::{Run, Stop};
+use crate::engine::facts::BLANK;
+use crate::engine::store::KeyMap;
 use crate::program::Class;
 
 const EMPTY: u32 = 0;
-/// In a template, the class of a position that is still blank.
-pub const BLANK: u32 = u32::MAX;
 
 #[derive(Default)]
 pub struct Terms {

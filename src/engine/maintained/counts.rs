@@ -3,8 +3,8 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::render::Diff;
-use crate::engine::guide::Classes;
+use crate::engine::differential::Diff;
+use crate::engine::guide::{Classes, blank};
 use crate::engine::run::Run;
 
 #[derive(Default)]
@@ -34,7 +34,7 @@ impl Counts {
                 terms.plain_slot(var).and_then(|slot| self.slots.get(slot as usize).copied()).unwrap_or_default();
             if count == 1 { Classes::Only(run.class_of(mixed)) } else { Classes::Count(count as usize) }
         };
-        sites.iter().for_each(|&site| facts.guide.borrow_mut().advise_template(facts, site, classes));
+        sites.iter().for_each(|&site| facts.guide.borrow_mut().set_blank(site, blank(facts, site, classes)));
         sites
     }
 }

@@ -1,7 +1,7 @@
 //! The types, inputs and functions of `rules/shared/schema.dl`, by name.
 
-use super::facts::Facts;
-use super::run::Run;
+use super::Run;
+use crate::engine::facts::Facts;
 
 /// Emits the whole rows that have the key in their `Given` columns.
 pub type Input = fn(&Facts, key: &[u32], emit: &mut dyn FnMut(&[u32]));

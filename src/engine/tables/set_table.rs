@@ -9,10 +9,10 @@ use std::collections::VecDeque;
 
 use smallvec::SmallVec;
 
-use super::keys::FIRST_ROWS;
 use super::table::Numbered;
-use super::{Holder, Index, Rows, Set};
+use super::{Index, Rows};
 use crate::engine::run::Run;
+use crate::engine::store::{FIRST_ROWS, Holder, Set};
 
 /// The most rounds for which a row rests.
 const LONGEST_REST: u32 = 32;
