@@ -6,8 +6,8 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
+use super::index::dependency_of;
 use super::link::Kind;
-use super::reflect::dependency_of;
 use super::world::World;
 use crate::program::fingerprints::digest;
 use crate::program::{Class, Fingerprints, Part};

@@ -10,6 +10,7 @@ pub mod classpath;
 mod declarations;
 mod entries;
 mod fingerprints;
+mod index;
 mod interner;
 mod keys;
 mod link;
@@ -17,6 +18,7 @@ mod lower;
 mod made;
 mod models;
 mod names;
+mod options;
 mod reads;
 mod reflect;
 mod world;
@@ -28,10 +30,11 @@ use classfile::Strings;
 pub use classpath::Locations;
 use classpath::{ClassPath, Tier};
 use entries::Roots;
+use index::Index;
 use link::{Hierarchy, Kind};
 use made::Stub;
 use models::Models;
-use reflect::Index;
+pub use options::Options;
 use world::World;
 
 use crate::Result;
@@ -40,21 +43,6 @@ use crate::program::{
     Body, Class, ClassDeclaration, ClassFacts, Draft, Field, Global, Keys, Method, MethodDeclaration, Program, Role,
     Selector, Topic,
 };
-
-/// Which JVM program to analyse, and from where.
-#[derive(Debug, Clone, Default)]
-pub struct Options {
-    /// Where its parts are, and its main class.
-    pub locations: Locations,
-    /// Globs over the methods at which it starts. With these, `main` is an entry point only if it is named.
-    pub entries: Vec<String>,
-    /// Whether it starts at every method of its public API, called by unknown clients.
-    pub library: bool,
-    /// Globs over further methods that run, or their exact names.
-    pub keep: Vec<String>,
-    /// Tables of models to read after the shipped ones.
-    pub models: Vec<PathBuf>,
-}
 
 self_cell::self_cell! {
     struct Linked {

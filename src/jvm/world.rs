@@ -6,12 +6,12 @@ use std::sync::OnceLock;
 use super::classfile::AccessFlags;
 use super::classpath::ClassPath;
 use super::entries::Roots;
+use super::index::Index;
 use super::interner::Interner;
 use super::link::{Hierarchy, Kind, Signature};
 use super::made::{Stub, Subject, Variable};
 use super::models::{Models, Row};
 use super::reads::Searched;
-use super::reflect::Index;
 use crate::program::{Class, Field, Global, Method, Selector, Topic};
 
 /// The linked program, with the numbers given out so far.

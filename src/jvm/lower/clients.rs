@@ -5,8 +5,7 @@ use super::effects::Scope;
 use crate::jvm::classfile::AccessFlags;
 use crate::jvm::classfile::descriptor::MethodType;
 use crate::jvm::link::{Purpose, Type};
-use crate::jvm::made::{Stub, Variable};
-use crate::jvm::reflect::Realm;
+use crate::jvm::made::{Realm, Stub, Variable};
 use crate::program::{CallKind, Class, Field, Method};
 
 impl Builder<'_, '_> {

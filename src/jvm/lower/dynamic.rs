@@ -6,8 +6,7 @@ use crate::jvm::bytecode::{Flow, Invoke, Op, Operand};
 use crate::jvm::classfile::descriptor::{self, MethodType};
 use crate::jvm::classfile::{Bootstrap, Constant, Decoded, Handle, Member, MethodKind};
 use crate::jvm::link::{Kind, Purpose};
-use crate::jvm::made::{Stub, Subject, Variable};
-use crate::jvm::reflect::Realm;
+use crate::jvm::made::{Realm, Stub, Subject, Variable};
 use crate::program::{CallKind, Class, GapKind, Origin, Statement};
 
 impl<'a> Lowering<'_, '_, 'a> {

@@ -5,9 +5,11 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::builder::Builder;
+use crate::jvm::classfile::AccessFlags;
 use crate::jvm::classpath::Tier;
-use crate::jvm::made::{Stub, Subject};
-use crate::jvm::reflect::{Need, Query, Sign, dependency_of};
+use crate::jvm::index::dependency_of;
+use crate::jvm::made::{BEAN_PREFIXES, Kind, Need, Pattern, Query, Sign, Stub, Subject, is_accessor};
+use crate::jvm::world::World;
 use crate::program::Class;
 
 impl Builder<'_, '_> {
@@ -75,5 +77,40 @@ impl Builder<'_, '_> {
     pub(super) fn adopt(&mut self, class: Class) {
         self.call_topic(Subject::Adopted(class), None, None, None);
         self.classes.direct_supertypes(class).for_each(|above| self.adopt_if_foreign(above));
+    }
+}
+
+impl Query {
+    /// The members of `class` that the lookup may find if its class is unknown, each with a need that suffices.
+    fn guessed_members(&self, world: &World, class: Class) -> Vec<(Stub, Need)> {
+        let (classes, is_blind) = (&world.classes, self.is_blind());
+        let is_conventional = BEAN_PREFIXES.iter().any(|prefix| self.name == Pattern::starting(prefix));
+        let reads_beans = self.on_any_object && ["get", "is"].contains(&self.name.prefix.as_str());
+        let is_foreign = is_blind && self.kind != Kind::Field && dependency_of(classes, class).is_some();
+        let names_annotation = self.annotation.as_ref().is_some_and(|it| it.known() > 0);
+        let mut guesses = Vec::new();
+        for (stub, member) in self.members(classes, class) {
+            let is_annotated =
+                names_annotation || is_blind && classes.members_of_owner(class).has_telling_annotation(member);
+            let is_hidden = member.is(AccessFlags::SYNTHETIC) && !member.is(AccessFlags::PUBLIC);
+            let is_singled_out = match (is_blind, is_conventional) {
+                _ if self.kind == Kind::Field => is_annotated || !is_blind && !is_conventional,
+                (true, _) if is_annotated => true,
+                (true, _) if is_hidden || member.name == "main" => continue,
+                (true, _) => self.on_any_object && world.index.spells(classes, member.name),
+                (false, true) => reads_beans && member.descriptor.starts_with("()"),
+                (false, false) => true,
+            };
+            let is_property = || BEAN_PREFIXES[..3].iter().any(|prefix| member.name.starts_with(prefix));
+            let acquaintance = is_foreign && !is_annotated && !is_property() && !is_accessor(classes, class, member);
+            let needs: &[Sign] = match is_singled_out && !member.is_static() {
+                // A virtual call or an access waits for an instance by itself.
+                true if member.is_virtual() || self.kind == Kind::Field => &[Sign::Nothing],
+                true if self.on_any_object && !is_conventional => &[Sign::Instance, Sign::Exposure],
+                _ => &[Sign::Exposure],
+            };
+            guesses.extend(needs.iter().map(|&sign| (stub.clone(), Need { sign, acquaintance })));
+        }
+        guesses
     }
 }

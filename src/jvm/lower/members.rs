@@ -5,8 +5,7 @@
 
 use super::site::Site;
 use crate::jvm::classfile::descriptor::MethodType;
-use crate::jvm::made::{Stub, Subject, Suspicion};
-use crate::jvm::reflect::{Kind, Parameters, Pattern, Query, Realm, Sign};
+use crate::jvm::made::{Kind, Parameters, Pattern, Query, Realm, Sign, Stub, Subject, Suspicion};
 use crate::program::Class;
 
 impl Site<'_, '_, '_> {

@@ -4,9 +4,10 @@ use super::builder::Builder;
 use super::method::Lowering;
 use super::serial::{INPUT_STREAM, OUTPUT_STREAM};
 use crate::jvm::classfile::{descriptor, package_of};
+use crate::jvm::index::{MAIN_CLASSES, dependency_of, file_name};
 use crate::jvm::link::Kind;
-use crate::jvm::made::{Relation, Stub, Subject};
-use crate::jvm::reflect::{self, Realm, Tracer, arity};
+use crate::jvm::made::{Realm, Relation, Stub, Subject, arity};
+use crate::jvm::reflect::{self, Tracer};
 use crate::program::Class;
 
 const BASIC_PACKAGES: [&str; 6] =
@@ -36,9 +37,9 @@ impl Builder<'_, '_> {
     }
 
     fn read_resources_in(&mut self, text: &str, realm: Realm) {
-        self.read_resources(reflect::file_name(text));
+        self.read_resources(file_name(text));
         if realm == Realm::Program && text.contains("Main-Class") {
-            self.read_resources(reflect::MAIN_CLASSES);
+            self.read_resources(MAIN_CLASSES);
         }
     }
 
@@ -111,7 +112,7 @@ impl Builder<'_, '_> {
         {
             supertypes.retain(|&bound| bound != classes.core.object);
         }
-        if let Some(jar) = reflect::dependency_of(classes, class).filter(|_| realm == Realm::Program) {
+        if let Some(jar) = dependency_of(classes, class).filter(|_| realm == Realm::Program) {
             supertypes.retain(|&bound| bound != classes.core.object);
             self.offer(Subject::Built(jar.into()), Stub::Buildable(class));
             self.offer(Subject::Adopted(class), Stub::Buildable(class));
@@ -140,7 +141,7 @@ impl Builder<'_, '_> {
     /// Mentions a class to which reflection has gone on from another, and which it may therefore build.
     pub(super) fn mention_relative(&mut self, class: Class) {
         self.run(Stub::Mention { class, realm: Realm::Program, by_name: false });
-        if reflect::dependency_of(self.classes, class).is_some() {
+        if dependency_of(self.classes, class).is_some() {
             self.run(Stub::Buildable(class));
         }
     }

@@ -9,9 +9,9 @@ use crate::jvm::bytecode::{Assumptions, Flow, Invoke, Op, Operand};
 use crate::jvm::classfile::descriptor::MethodType;
 use crate::jvm::classfile::{AccessFlags, Constant, Decoded, Member};
 use crate::jvm::link::{Signature, Type};
-use crate::jvm::made::{Stub, Subject, Suspicion, Variable};
+use crate::jvm::made::{Realm, Stub, Subject, Suspicion, Variable};
 use crate::jvm::models::Placement;
-use crate::jvm::reflect::{Point, Realm, Tracer};
+use crate::jvm::reflect::{Point, Tracer};
 use crate::program::{CallKind, Class, GapKind, Global, Place, Statement, Target, TypeTest};
 
 /// How far the type of an element or a merge is sought before it counts as `Object`.

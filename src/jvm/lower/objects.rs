@@ -2,8 +2,8 @@
 
 use super::site::Site;
 use crate::jvm::bytecode::{Op, Operand};
-use crate::jvm::made::{Stub, Subject, Suspicion};
-use crate::jvm::reflect::{self, Classes, Parameters, Realm};
+use crate::jvm::made::{Parameters, Realm, Stub, Subject, Suspicion, arity};
+use crate::jvm::reflect::{self, Classes};
 use crate::program::Class;
 
 /// Casts that say nothing about what was made.
@@ -169,7 +169,7 @@ impl Site<'_, '_, '_> {
             }
         }
         self.run_for(&found, None, |site, class| {
-            let fits = |&it: &_| classes.descends(class, bundle) && reflect::arity(classes, it) == 0;
+            let fits = |&it: &_| classes.descends(class, bundle) && arity(classes, it) == 0;
             site.builder.constructors(class).filter(fits).map(Stub::Construct).collect()
         });
         if found.unknown {

@@ -5,8 +5,8 @@
 //! out the others loses none of the program's methods.
 
 use super::builder::Builder;
+use crate::jvm::index::MAIN_CLASSES;
 use crate::jvm::made::{Stub, Subject};
-use crate::jvm::reflect::MAIN_CLASSES;
 use crate::program::{Class, Method};
 
 impl Builder<'_, '_> {

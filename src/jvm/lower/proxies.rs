@@ -5,8 +5,7 @@ use super::site::Site;
 use crate::jvm::classfile::AccessFlags;
 use crate::jvm::classfile::descriptor::MethodType;
 use crate::jvm::link::Purpose;
-use crate::jvm::made::{Stub, Subject, Suspicion};
-use crate::jvm::reflect::Realm;
+use crate::jvm::made::{Realm, Stub, Subject, Suspicion};
 use crate::program::{CallKind, Class, Field, Method};
 
 impl Site<'_, '_, '_> {

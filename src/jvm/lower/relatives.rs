@@ -3,8 +3,7 @@
 use super::builder::Builder;
 use super::site::Site;
 use crate::jvm::classfile::descriptor::MethodType;
-use crate::jvm::made::{Relation, Stub, Subject};
-use crate::jvm::reflect::{BEAN_PREFIXES, Realm};
+use crate::jvm::made::{BEAN_PREFIXES, Realm, Relation, Stub, Subject};
 use crate::program::Class;
 
 impl Site<'_, '_, '_> {

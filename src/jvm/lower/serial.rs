@@ -3,8 +3,7 @@
 use super::builder::{Builder, Dispatch, Value};
 use super::site::Site;
 use crate::jvm::classfile::AccessFlags;
-use crate::jvm::made::{Stub, Subject, Suspicion, Variable};
-use crate::jvm::reflect::Realm;
+use crate::jvm::made::{Realm, Stub, Subject, Suspicion, Variable};
 use crate::program::{CallKind, Class, Method};
 
 pub(super) const INPUT_STREAM: &str = "java/io/ObjectInputStream";

@@ -3,9 +3,9 @@
 use super::builder::{Builder, Value};
 use super::effects::Scope;
 use crate::jvm::bytecode::{Op, Operand};
-use crate::jvm::made::{Relation, Stub, Subject, Suspicion};
+use crate::jvm::made::{Kind, Realm, Relation, Stub, Subject, Suspicion};
 use crate::jvm::models::{Operation, Path, Root};
-use crate::jvm::reflect::{Classes, Kind, Point, Realm, Tracer};
+use crate::jvm::reflect::{Classes, Point, Tracer};
 use crate::program::GapKind;
 
 /// One operation at one call.

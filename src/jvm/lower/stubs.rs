@@ -4,8 +4,7 @@ use super::builder::{Builder, Dispatch, Value};
 use crate::jvm::classfile::descriptor::MethodType;
 use crate::jvm::classpath::Tier;
 use crate::jvm::link::Hierarchy;
-use crate::jvm::made::{Stub, Subject};
-use crate::jvm::reflect::{BEAN_PREFIXES, Realm, arity};
+use crate::jvm::made::{BEAN_PREFIXES, Realm, Stub, Subject, arity};
 use crate::program::{Body, CallKind, Class, Local, Method, Place, Statement, Target};
 
 impl Builder<'_, '_> {

@@ -1,9 +1,10 @@
 //! Reads which names a method is after when it lists the methods of a class.
 
-use super::{BEAN_PREFIXES, Kind as Sought, Pattern, Point, Query, Tracer};
+use super::{Point, Tracer};
 use crate::jvm::bytecode::{Flow, Op, Operand};
 use crate::jvm::classfile::{Constant, Member};
 use crate::jvm::link::{Kind, Purpose};
+use crate::jvm::made::{BEAN_PREFIXES, Kind as Sought, Pattern, Query};
 
 impl<'a> Tracer<'_, 'a> {
     /// What a call that lists the members of a class is after.

@@ -2,8 +2,8 @@
 
 use smallvec::SmallVec;
 
-use super::{Pattern, Realm};
-use crate::jvm::link::Hierarchy;
+use crate::jvm::index::{class_in_word, is_separator};
+use crate::jvm::made::{Pattern, Realm};
 use crate::jvm::world::World;
 use crate::program::Class;
 
@@ -12,20 +12,6 @@ pub const BUNDLE: &str = "java/util/ResourceBundle";
 
 /// A pattern with fewer known bytes says nothing about a class's name.
 const LEAST_KNOWN: usize = 3;
-
-pub(super) fn is_separator(letter: char) -> bool {
-    !(letter.is_alphanumeric() || matches!(letter, '_' | '$' | '.' | '/'))
-}
-
-/// The class that a word names: `a.B`, `a/B.class`, `a.B.member` or `a.B.Nested`.
-pub(super) fn class_in_word(classes: &Hierarchy, word: &str) -> Option<Class> {
-    let name = word.trim_matches(['.', '/']).replace('.', "/");
-    classes.defined(&name).or_else(|| {
-        let (outer, last) = name.rsplit_once('/')?;
-        let outer = classes.defined(outer)?;
-        classes.defined(&format!("{}${last}", classes.info(outer).name)).or(Some(outer))
-    })
-}
 
 /// The classes that a string constant names, or whose names it starts.
 pub fn classes_in_constant(world: &World, text: &str, realm: Realm) -> SmallVec<[Class; 1]> {

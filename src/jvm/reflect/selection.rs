@@ -7,9 +7,10 @@
 use rustc_hash::FxHashMap;
 
 use super::idle::{LARGEST_SEARCHED_FLOW, MOST_DEPTH};
-use super::{Pattern, Point, Tracer};
+use super::{Point, Tracer};
 use crate::jvm::bytecode::{Flow, Op, Operand};
 use crate::jvm::classfile::Member;
+use crate::jvm::made::Pattern;
 
 /// Methods of a `Method` or a `Field` that neither use it nor give it away.
 #[rustfmt::skip]

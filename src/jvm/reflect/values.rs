@@ -2,10 +2,10 @@
 
 use super::names::classes_matching;
 use super::sources::{Source, array_literal};
-use super::{Parameters, Pattern, Point, Realm, Tracer};
+use super::{Point, Tracer};
 use crate::jvm::bytecode::{Op, Operand};
 use crate::jvm::classfile::{Constant, Member};
-use crate::jvm::made::Subject;
+use crate::jvm::made::{Parameters, Pattern, Realm, Subject};
 use crate::jvm::models::{Operation, Path, Root};
 use crate::program::Class;
 

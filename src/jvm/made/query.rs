@@ -1,12 +1,10 @@
 //! Which members a reflective lookup asks for.
 
-use super::{Pattern, dependency_of};
+use super::{Pattern, Stub, Subject};
 use crate::jvm::bytecode::{Flow, Op, Operand};
 use crate::jvm::classfile::descriptor::{self, MethodType};
 use crate::jvm::classfile::{AccessFlags, Declaration};
 use crate::jvm::link::Hierarchy;
-use crate::jvm::made::{Stub, Subject};
-use crate::jvm::world::World;
 use crate::program::{Class, Method};
 
 /// How the names of a bean's methods start.
@@ -122,42 +120,9 @@ impl Query {
     pub fn is_blind(&self) -> bool {
         self.name.known() == 0 && self.kind != Kind::Accessor
     }
-
-    /// The members of `class` that the lookup may find if its class is unknown, each with a need that suffices.
-    pub fn guessed_members(&self, world: &World, class: Class) -> Vec<(Stub, Need)> {
-        let (classes, is_blind) = (&world.classes, self.is_blind());
-        let is_conventional = BEAN_PREFIXES.iter().any(|prefix| self.name == Pattern::starting(prefix));
-        let reads_beans = self.on_any_object && ["get", "is"].contains(&self.name.prefix.as_str());
-        let is_foreign = is_blind && self.kind != Kind::Field && dependency_of(classes, class).is_some();
-        let names_annotation = self.annotation.as_ref().is_some_and(|it| it.known() > 0);
-        let mut guesses = Vec::new();
-        for (stub, member) in self.members(classes, class) {
-            let is_annotated =
-                names_annotation || is_blind && classes.members_of_owner(class).has_telling_annotation(member);
-            let is_hidden = member.is(AccessFlags::SYNTHETIC) && !member.is(AccessFlags::PUBLIC);
-            let is_singled_out = match (is_blind, is_conventional) {
-                _ if self.kind == Kind::Field => is_annotated || !is_blind && !is_conventional,
-                (true, _) if is_annotated => true,
-                (true, _) if is_hidden || member.name == "main" => continue,
-                (true, _) => self.on_any_object && world.index.spells(classes, member.name),
-                (false, true) => reads_beans && member.descriptor.starts_with("()"),
-                (false, false) => true,
-            };
-            let is_property = || BEAN_PREFIXES[..3].iter().any(|prefix| member.name.starts_with(prefix));
-            let acquaintance = is_foreign && !is_annotated && !is_property() && !is_accessor(classes, class, member);
-            let needs: &[Sign] = match is_singled_out && !member.is_static() {
-                // A virtual call or an access waits for an instance by itself.
-                true if member.is_virtual() || self.kind == Kind::Field => &[Sign::Nothing],
-                true if self.on_any_object && !is_conventional => &[Sign::Instance, Sign::Exposure],
-                _ => &[Sign::Exposure],
-            };
-            guesses.extend(needs.iter().map(|&sign| (stub.clone(), Need { sign, acquaintance })));
-        }
-        guesses
-    }
 }
 
-fn is_accessor(classes: &Hierarchy, class: Class, method: &Declaration) -> bool {
+pub fn is_accessor(classes: &Hierarchy, class: Class, method: &Declaration) -> bool {
     let is_field = |descriptor| classes.members_of_owner(class).field(method.name, descriptor).is_some();
     classes.parent(class) == classes.named("java/lang/Record")
         && method.is_virtual()

@@ -1,19 +1,27 @@
 //! Tables over the whole program, most of them built on first use.
 
+mod libraries;
+mod resources;
+mod words;
+
 use std::hash::Hash;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::libraries::Acquaintances;
-use super::resources::Resources;
+pub use libraries::dependency_of;
+pub use resources::{MAIN_CLASSES, file_name};
+pub use words::{class_in_word, is_separator};
+
 use crate::Result;
 use crate::jvm::bytecode::{Flow, Op};
 use crate::jvm::classfile::{Constant, Declaration};
 use crate::jvm::classpath::ClassPath;
 use crate::jvm::link::Hierarchy;
 use crate::program::{Class, Method};
+use libraries::Acquaintances;
+use resources::Resources;
 
 /// Nodes of the flows of methods.
 type Places = Arc<[(Method, usize)]>;

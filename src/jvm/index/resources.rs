@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::names::{class_in_word, is_separator};
+use super::words::{class_in_word, is_separator};
 use crate::Result;
 use crate::jvm::classpath::{ClassPath, Resource, Tier};
 use crate::jvm::link::Hierarchy;

@@ -1,8 +1,14 @@
-//! The methods, topics and variables that the front end makes up.
+//! The methods, topics and variables that the front end makes up, and the reflective lookups that some stand for.
+
+mod pattern;
+mod query;
 
 use std::sync::Arc;
 
-use super::reflect::{Need, Query, Realm};
+pub use pattern::Pattern;
+pub use query::{BEAN_PREFIXES, Kind, Need, Parameters, Query, Sign, arity, is_accessor};
+
+use super::link::Hierarchy;
 use crate::program::{Class, Field, Method, Topic};
 
 /// A hidden method.
@@ -193,4 +199,18 @@ pub enum Variable {
     Resolved,
     /// A `$name` of the models table.
     Shared(String),
+}
+
+/// Guesses stay on their own side of this line, so that the JDK's reflection does not reach all of a program.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+pub enum Realm {
+    /// The application and its dependencies.
+    Program,
+    Jdk,
+}
+
+impl Realm {
+    pub fn of(classes: &Hierarchy, class: Class) -> Self {
+        if classes.in_jdk(class) { Self::Jdk } else { Self::Program }
+    }
 }
