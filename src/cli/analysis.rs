@@ -155,7 +155,7 @@ impl Analyser {
     /// The same, once the graph is gone.
     pub fn close(self, gap_notes: &[u8], out: &mut Output) -> Outcome {
         out.flush()?;
-        _ = std::io::stderr().write_all(gap_notes);
+        say(&String::from_utf8_lossy(gap_notes));
         self.finish();
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand};
 
 use super::analysis::Analysis;
 use super::choice::Choices;
@@ -13,19 +13,22 @@ use super::display::Display;
 use super::explore::ExploreArguments;
 use super::facts::FactsArguments;
 use super::generate::GenArguments;
+use super::install::{CompletionsArguments, ExamplesArguments, ManArguments};
 use super::neighbours::{CALLEES_EXAMPLES, CALLERS_EXAMPLES, NeighbourArguments, PathArguments};
 use super::trace::TraceArguments;
 use super::watch::WatchArguments;
 use super::why::WhyArguments;
 use super::workers::WorkerArguments;
+use super::{Failure, Outcome};
 
 const EXAMPLES: &str = "\
-Examples:
+Examples (the first writes inputs/; app.jar stands for your own program):
+  calligraph examples
   calligraph --algo rta inputs/running.oo
   calligraph --table --xta inputs/running.oo inputs/visitor.oo
   calligraph --rules inputs/per_class.dl inputs/running.oo
   calligraph --format dot inputs/running.oo | dot -Tsvg -o running.svg
-  calligraph --algo xta --main jflex.Main /usr/share/java/jflex.jar
+  javac -d classes inputs/shop/*.java && calligraph --algo xta classes
   calligraph --format methods --classpath 'lib/*' app.jar
   calligraph --main com.sun.tools.javac.Main --format methods";
 
@@ -41,6 +44,24 @@ pub struct Arguments {
     pub output: Option<PathBuf>,
     #[command(flatten)]
     pub graph: GraphArguments,
+}
+
+impl Arguments {
+    /// To clap, a command that is misplaced or misspelled is an INPUT.
+    pub fn refuse_command_as_input(&self) -> Outcome {
+        let Some(word) = self.graph.input.inputs.first().filter(|path| !path.exists()) else { return Ok(()) };
+        let (word, command) = (word.to_string_lossy(), Self::command());
+        let names = command.get_subcommands().map(clap::Command::get_name);
+        match names.map(|name| (strsim::osa_distance(&word.to_lowercase(), name), name)).min() {
+            Some((_, name)) if name == word => {
+                Err(Failure::Usage(format!("the command goes before its options: calligraph {name} ...")))
+            }
+            Some((0 | 1, name)) => {
+                Err(Failure::Usage(format!("{word} is no file and no command; did you mean {name}?")))
+            }
+            _ => Ok(()),
+        }
+    }
 }
 
 #[derive(Subcommand)]
@@ -74,10 +95,19 @@ pub enum Command {
     Gen(GenArguments),
     /// Execute .oo programs over their `choose` branches, and print the calls that they make
     Run(RunArguments),
+    /// Write out the example programs and the rule files, to try and to edit
+    Examples(ExamplesArguments),
+    /// Print a script that completes commands and options in a shell
+    Completions(CompletionsArguments),
+    /// Print the manual page, or write one for each command
+    Man(ManArguments),
 }
 
 #[derive(Args)]
-#[command(after_help = "Example:\n  calligraph run inputs/running.oo")]
+#[command(after_help = "\
+Examples:
+  calligraph run inputs/running.oo
+  calligraph run --format csv --steps 1000 inputs/visitor.oo")]
 pub struct RunArguments {
     /// `.oo` files (`-` is standard input)
     #[arg(value_name = "INPUT", required = true)]

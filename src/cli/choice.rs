@@ -14,7 +14,7 @@ pub const SEVERAL: &str = "only --table, devirt, diff and explore take several o
 
 #[derive(Args)]
 struct Flags {
-    /// The algorithm, which `calligraph --help` lists; with --table, several, separated by commas [default: rta]
+    /// The algorithm, which `calligraph --help` lists; where several are compared, separate them by commas [default: rta]
     #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = Analysis::parser(), hide_possible_values = true)]
     algo: Vec<Analysis>,
     /// A rule file of your own, in place of an algorithm or beside it

@@ -19,9 +19,10 @@ use super::{Failure, Outcome, Output, say};
 #[command(after_help = "\
 Examples:
   calligraph dead inputs/running.oo
-  calligraph dead --algo 0cfa --include 'com.sun.tools.javac.comp.*' --main com.sun.tools.javac.Main
+  calligraph dead --include '*.javac.comp.*' --main com.sun.tools.javac.Main
+  calligraph dead --algo 0cfa --keep 'shop.Webhook.on*' app.jar
   calligraph dead --format methods app.jar -o known-dead.txt
-  calligraph dead --check --allow-file known-dead.txt --allow '*.toString' app.jar")]
+  calligraph dead --check --allow-file known-dead.txt app.jar")]
 pub struct DeadArguments {
     /// Exit with status 1 if anything is dead that is not allowed
     #[arg(long)]

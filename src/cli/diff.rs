@@ -21,8 +21,8 @@ use super::{Failure, Outcome, Output};
 Examples:
   calligraph diff --algo cha,rta inputs/running.oo
   calligraph diff --algo rta --rules inputs/per_class.dl inputs/running.oo
-  calligraph diff app-1.0.jar app-1.1.jar
-  calligraph diff --old v1/app.jar --old v1/core.jar v2/app.jar v2/core.jar")]
+  calligraph diff old.jar app.jar
+  calligraph diff --old old.jar --old-classpath 'lib/*' classes")]
 pub struct DiffArguments {
     /// An input of the old version; INPUT is then the new one. Two INPUTs and one algorithm need no --old
     #[arg(long, value_name = "INPUT")]

@@ -19,7 +19,7 @@ search, callers, callees and paths, under rta. --algo a,b,c and --rules choose t
 
 Examples:
   calligraph explore inputs/running.oo -o running.html
-  calligraph explore --algo rta,0cfa --main com.sun.tools.javac.Main -o javac.html")]
+  calligraph explore --algo rta,0cfa app.jar -o app.html")]
 pub struct ExploreArguments {
     #[command(flatten)]
     subject: Subject,

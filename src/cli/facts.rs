@@ -1,6 +1,5 @@
 //! `facts`: input and derived relations by name.
 
-use std::io;
 use std::path::{Path, PathBuf};
 
 use calligraph::teaching::{Catalogue, Listing, souffle_declarations, tab_separated};
@@ -82,7 +81,7 @@ pub fn print(arguments: &FactsArguments, matches: &ArgMatches, out: &mut Output)
 
 /// Replaces no file until all are written.
 fn export(relations: &[Relation], folder: &Path, matches: &ArgMatches) -> Outcome {
-    std::fs::create_dir_all(folder).map_err(|cause| io::Error::other(format!("{}: {cause}", folder.display())))?;
+    std::fs::create_dir_all(folder).map_err(|cause| output::naming(folder, &cause))?;
     let mut files = vec![output::open(Some(&folder.join(DECLARATIONS)), matches)?];
     souffle_declarations(relations, &mut files[0])?;
     for &relation in relations {

@@ -15,7 +15,7 @@ const LONGEST_APPLICATION: usize = 2_000_000;
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
-  calligraph gen --count 100 --seed 7 | calligraph --table --algo cha,rta,xta,dyn -
+  calligraph gen --count 100 --seed 7 | calligraph --table --algo cha,rta,dyn -
   calligraph gen --family closures --size 12 | calligraph --algo kcfa -")]
 pub struct GenArguments {
     /// How many random programs to write

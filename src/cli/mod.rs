@@ -12,6 +12,8 @@ mod facts;
 mod generate;
 mod graph;
 mod input;
+mod install;
+mod messages;
 mod neighbours;
 mod output;
 mod progress;
@@ -21,13 +23,15 @@ mod watch;
 mod why;
 mod workers;
 
-use std::io::{self, Write};
+use std::io;
 use std::process::ExitCode;
 
 use calligraph::graph::Direction;
+use calligraph::report::printable;
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
 
 use arguments::{AnalysisArguments, Arguments, Command};
+use messages::say;
 use output::Output;
 
 #[derive(Debug, thiserror::Error)]
@@ -52,11 +56,14 @@ impl Failure {
 type Outcome<T = ()> = Result<T, Failure>;
 
 pub fn main() -> ExitCode {
-    match run(&Arguments::command().get_matches()) {
+    let mut command = Arguments::command();
+    let matches = command.get_matches_mut();
+    match run(&matches) {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) if failure.is_closed_pipe() => ExitCode::SUCCESS,
         Err(Failure::Usage(message)) => {
-            Arguments::command().error(clap::error::ErrorKind::ArgumentConflict, message).exit()
+            let own = matches.subcommand_name().and_then(|name| command.find_subcommand(name)).cloned();
+            own.unwrap_or(command).error(clap::error::ErrorKind::ArgumentConflict, printable(&message)).exit()
         }
         Err(failure) => {
             say_error(&failure);
@@ -67,13 +74,7 @@ pub fn main() -> ExitCode {
 
 fn run(matches: &ArgMatches) -> Outcome {
     let arguments = Arguments::from_arg_matches(matches).unwrap_or_else(|error| error.exit());
-    let first = arguments.graph.input.inputs.first().filter(|path| !path.exists());
-    if let Some(command) = first.and_then(|word| Arguments::command().find_subcommand(word).cloned()) {
-        return Err(Failure::Usage(format!(
-            "the command goes before its options: calligraph {} ...",
-            command.get_name()
-        )));
-    }
+    arguments.refuse_command_as_input()?;
     // Any command can be run as it is on each host.
     let own = matches.subcommand().map_or(matches, |(_, own)| own);
     if own.try_contains_id("process").unwrap_or(false)
@@ -82,6 +83,7 @@ fn run(matches: &ArgMatches) -> Outcome {
     {
         return outcome;
     }
+    let has_file = arguments.output.is_some();
     let mut out = output::open(arguments.output.as_deref(), matches)?;
     match &arguments.command {
         None => graph::print(&arguments.graph, &mut out)?,
@@ -97,10 +99,16 @@ fn run(matches: &ArgMatches) -> Outcome {
         Some(Command::Diff(arguments)) => diff::print(arguments, &mut out)?,
         Some(Command::Trace(arguments)) => trace::print(arguments, &mut out)?,
         Some(Command::Facts(arguments)) => facts::print(arguments, matches, &mut out)?,
-        Some(Command::Explore(page)) => explore::print(page, arguments.output.is_some(), &mut out)?,
-        Some(Command::Watch(watched)) => watch::run(watched, arguments.output.is_some(), &mut out)?,
+        Some(Command::Explore(page)) => explore::print(page, has_file, &mut out)?,
+        Some(Command::Watch(watched)) => watch::run(watched, has_file, &mut out)?,
         Some(Command::Gen(arguments)) => generate::print(arguments, &mut out)?,
         Some(Command::Run(arguments)) => graph::print_dynamic(arguments, &mut out)?,
+        Some(Command::Examples(arguments)) => {
+            output::refuse(has_file, "examples writes folders; name the one for them without -o")?;
+            install::write_examples(arguments)?;
+        }
+        Some(Command::Completions(arguments)) => install::print_completions(arguments, &mut out)?,
+        Some(Command::Man(arguments)) => install::print_man(arguments, has_file, &mut out)?,
     }
     Ok(output::finish(out)?)
 }
@@ -110,9 +118,4 @@ fn say_error(failure: &Failure) {
         Failure::Input(calligraph::Error::Source(rendered)) => say(rendered),
         _ => say(&format!("error: {failure}")),
     }
-}
-
-/// Tells the user something on standard error. If that is closed too, there is no one to tell.
-fn say(message: &str) {
-    message.lines().for_each(|line| _ = writeln!(io::stderr(), "{}", calligraph::report::printable(line)));
 }

@@ -14,13 +14,13 @@ pub const CALLERS_EXAMPLES: &str = "\
 Examples:
   calligraph callers Square.area inputs/running.oo
   calligraph callers --transitive --format dot Square.area inputs/running.oo
-  calligraph callers --levels 2 JavaCompiler.attribute --main com.sun.tools.javac.Main";
+  calligraph callers --levels 2 Attr.visitIf --main com.sun.tools.javac.Main";
 
 pub const CALLEES_EXAMPLES: &str = "\
 Examples:
   calligraph callees report inputs/running.oo
   calligraph callees --levels 2 --algo xta main inputs/running.oo
-  calligraph callees --exclude 'java.*' JavaCompiler.compile --main com.sun.tools.javac.Main";
+  calligraph callees --exclude 'java.*' shop.Main.main app.jar";
 
 #[derive(Args)]
 pub struct NeighbourArguments {
@@ -43,7 +43,7 @@ pub struct NeighbourArguments {
 #[command(after_help = "\
 Examples:
   calligraph path main Square.area inputs/running.oo
-  calligraph path --exclude 'java.*' javac.Main.main Attr.visitLambda --main com.sun.tools.javac.Main")]
+  calligraph path --exclude 'java.*' shop.Main.main Coupon.apply app.jar")]
 pub struct PathArguments {
     /// The method at which the path starts
     from: String,

@@ -5,7 +5,9 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use clap::ArgMatches;
+use calligraph::Algorithm;
+use clap::{Arg, ArgMatches, value_parser};
+use same_file::Handle;
 use tempfile::NamedTempFile;
 
 use super::input::is_jvm;
@@ -20,48 +22,67 @@ pub type Output = BufWriter<Destination>;
 pub enum Destination {
     /// Standard output, a device or a pipe.
     Stream(Box<dyn Write>),
-    /// A file beside the one that it will replace. Dropping it removes it.
-    Draft(NamedTempFile, PathBuf),
+    /// The draft is made at the first byte, so that an interrupted analysis leaves none. Dropping it removes it.
+    File { path: PathBuf, draft: Option<NamedTempFile> },
 }
 
 impl Write for Destination {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.writer().write(bytes)
+        self.writer()?.write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.writer().flush()
+        self.writer()?.flush()
     }
 }
 
 impl Destination {
-    fn writer(&mut self) -> &mut dyn Write {
+    fn writer(&mut self) -> io::Result<&mut dyn Write> {
         match self {
-            Self::Stream(stream) => stream,
-            Self::Draft(draft, _) => draft,
+            Self::Stream(stream) => Ok(stream),
+            Self::File { draft: Some(draft), .. } => Ok(draft),
+            Self::File { path, draft } => Ok(draft.insert(draft_of(path).map_err(|cause| naming(path, &cause))?)),
         }
     }
 
     fn file(path: &Path) -> io::Result<Self> {
-        let old = fs::metadata(path).ok();
-        if old.as_ref().is_some_and(|old| !old.is_file()) {
+        if fs::metadata(path).is_ok_and(|old| !old.is_file()) {
             return Ok(Self::Stream(Box::new(File::options().write(true).open(path)?)));
         }
         // A symbolic link stays one.
         let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-        let folder = path.parent().unwrap_or(&path);
-        let draft = tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))?;
-        old.map_or(Ok(()), |old| draft.as_file().set_permissions(old.permissions()))?;
-        Ok(Self::Draft(draft, path))
+        // Better to fail now than after the analysis.
+        draft_of(&path)?;
+        Ok(Self::File { path, draft: None })
     }
+}
+
+/// An empty file beside `path`, with its permissions.
+fn draft_of(path: &Path) -> io::Result<NamedTempFile> {
+    let draft = tempfile::Builder::new().make_in(path.parent().unwrap_or(path), |draft| File::create_new(draft))?;
+    fs::metadata(path).map_or(Ok(()), |old| draft.as_file().set_permissions(old.permissions()))?;
+    Ok(draft)
+}
+
+/// `-o` for a command that has no use for it. It keeps the global one out of the command's help.
+pub fn refused() -> Arg {
+    Arg::new(OPTION).short('o').long(OPTION).value_parser(value_parser!(PathBuf)).hide(true)
+}
+
+pub fn refuse(has_file: bool, reason: &str) -> Outcome {
+    if has_file { Err(Failure::Usage(reason.to_owned())) } else { Ok(()) }
 }
 
 /// Opens `path`, or standard output for none and for `-`.
 pub fn open(path: Option<&Path>, matches: &ArgMatches) -> Outcome<Output> {
     let destination = match path.filter(|&path| path != Path::new("-")) {
         None => Destination::Stream(Box::new(io::stdout().lock())),
-        Some(path) if inputs(matches).iter().any(|input| is_read_with(input, path)) => {
+        Some(path) if path.is_file() && inputs(matches).iter().any(|input| is_read_with(input, path)) => {
             return Err(Failure::Usage(format!("-o would overwrite the input {}", path.display())));
+        }
+        // A manifest or the JDK can make any of these an input, and no result is one.
+        Some(path) if path.is_file() && is_jvm(path) => {
+            return Err(Failure::Usage(format!("-o would overwrite {}, which is part of a program", path.display())));
         }
         Some(path) => Destination::file(path).map_err(|cause| naming(path, &cause))?,
     };
@@ -72,8 +93,10 @@ pub fn open(path: Option<&Path>, matches: &ArgMatches) -> Outcome<Output> {
 pub fn finish(mut out: Output) -> io::Result<()> {
     out.flush()?;
     match out.into_inner()? {
-        Destination::Stream(_) => Ok(()),
-        Destination::Draft(draft, path) => draft.persist(&path).map(drop).map_err(|cause| naming(&path, &cause.error)),
+        Destination::File { path, draft: Some(draft) } => {
+            draft.persist(&path).map(drop).map_err(|cause| naming(&path, &cause.error))
+        }
+        _ => Ok(()),
     }
 }
 
@@ -82,11 +105,11 @@ pub fn finish_failing(out: Output, found: String) -> Outcome {
     Err(finish(out).err().map(Failure::from).filter(|it| !it.is_closed_pipe()).unwrap_or(Failure::Check(found)))
 }
 
-fn naming(path: &Path, cause: &io::Error) -> io::Error {
+pub fn naming(path: &Path, cause: &io::Error) -> io::Error {
     io::Error::other(format!("{}: {}", path.display(), cause.kind()))
 }
 
-/// Every other path on the command line, so that no subcommand can forget one.
+/// Every other path on the command line, so that no subcommand can forget one, and what the rule files include.
 fn inputs(matches: &ArgMatches) -> Vec<PathBuf> {
     let matches = matches.subcommand().map_or(matches, |(_, inner)| inner);
     let mut paths = Vec::new();
@@ -95,13 +118,18 @@ fn inputs(matches: &ArgMatches) -> Vec<PathBuf> {
         let lists = matches.try_get_many::<OsString>(id).into_iter().flatten().flatten();
         paths.extend(lists.flat_map(std::env::split_paths));
     }
+    // A pipe can be read only once.
+    for rules in matches.try_get_many::<PathBuf>("rules").into_iter().flatten().flatten().filter(|it| it.is_file()) {
+        paths.extend(Algorithm::from_file_with_paths(rules).1);
+    }
     paths
 }
 
-/// Whether reading `input`, which may be a folder or `folder/*`, reads the file at `path`.
+/// Whether reading `input`, which may be a folder or standard input, reads the file at `path`.
 fn is_read_with(input: &Path, path: &Path) -> bool {
-    let input = input.parent().filter(|_| input.ends_with("*")).map_or(input.to_owned(), |folder| folder.join("."));
+    if input == Path::new("-") {
+        return Handle::stdin().is_ok_and(|stdin| Handle::from_path(path).is_ok_and(|file| file == stdin));
+    }
     let (Ok(input), Ok(path)) = (input.canonicalize(), path.canonicalize()) else { return false };
-    path.is_file()
-        && (input == path || path.starts_with(&input) && is_jvm(&path) || path.starts_with(input.join("META-INF")))
+    input == path || path.starts_with(input.join("META-INF"))
 }

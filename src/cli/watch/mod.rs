@@ -18,7 +18,7 @@ use super::analysis::{Analyser, Analysis};
 use super::arguments::{AnalysisArguments, InputArguments};
 use super::choice::Choice;
 use super::display::{Display, Format};
-use super::{Failure, Outcome, Output, say, say_error};
+use super::{Failure, Outcome, Output, output, say, say_error};
 use files::{Files, Group};
 use inputs::Input;
 use lines::Lines;
@@ -34,7 +34,7 @@ const TICK: Duration = Duration::from_secs(2);
 #[derive(Args)]
 #[command(mut_arg("format", Format::without(&[Format::Csv, Format::Dot])), mut_arg("cluster", |it| it.hide(true)))]
 #[command(mut_arg("inputs", |it| it.help("`.oo` files, or the jars, class folders and class files of one application")))]
-#[command(mut_arg("steps", |it| it.hide(true)))]
+#[command(mut_arg("steps", |it| it.hide(true)), arg = output::refused())]
 #[command(after_help = "\
 It prints the graph as lines that begin with `+`, and then each change with `+` and `-`, until it is stopped.
 After each batch of changes, a line that begins with `watching:` goes to standard error.
@@ -42,7 +42,7 @@ After each batch of changes, a line that begins with `watching:` goes to standar
 Examples:
   calligraph watch --algo cpa inputs/running.oo
   calligraph watch --rules inputs/per_class.dl inputs/running.oo
-  calligraph watch --format json --classpath 'lib/*' target/classes")]
+  calligraph watch --format json --classpath 'lib/*' classes")]
 pub struct WatchArguments {
     #[command(flatten)]
     analysis: AnalysisArguments,
@@ -72,9 +72,7 @@ struct Rules<'a> {
 }
 
 pub fn run(arguments: &WatchArguments, has_file: bool, out: &mut Output) -> Outcome {
-    if has_file {
-        return Err(Failure::Usage("watch has no whole result for -o; send its output to a file with `>`".to_owned()));
-    }
+    output::refuse(has_file, "watch has no whole result for -o; send its output to a file with `>`")?;
     if arguments.input.inputs.iter().any(|path| path == Path::new("-")) {
         return Err(Failure::Usage("watch follows files, and cannot follow standard input".to_owned()));
     }

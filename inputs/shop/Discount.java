@@ -1,0 +1,5 @@
+package shop;
+
+interface Discount {
+    int apply(int cents);
+}

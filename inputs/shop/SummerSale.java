@@ -1,0 +1,8 @@
+package shop;
+
+class SummerSale implements Discount {
+    @Override
+    public int apply(int cents) {
+        return cents / 2;
+    }
+}
