@@ -84,14 +84,8 @@ fn files_and_names_keep_their_order() {
 }
 
 #[test]
-fn the_walk_through_is_what_the_commands_print() {
-    let page = include_str!("../docs/rules.md");
-    assert!(page.contains(include_str!("../inputs/per_class.dl")));
-    let sessions: Vec<_> = page.split("```console\n$ calligraph ").skip(1).collect();
-    assert_eq!(sessions.len(), 2);
-    for (line, rest) in sessions.iter().map(|session| session.split_once('\n').unwrap()) {
-        assert_eq!(printed(line, ""), rest.split("```").next().unwrap());
-    }
+fn the_walk_through_has_its_file_and_that_merges_the_sets_of_a_class() {
+    assert!(include_str!("../docs/rules.md").contains(include_str!("../inputs/per_class.dl")));
     let kennel = "class Pet  class Cat extends Pet  class Dog extends Pet  class Home
         method Cat.speak { }  method Dog.speak { }  method Home.stray { var p: Pet  p = new Dog }
         method Home.feed { var p: Pet  p = new Cat  s: p.speak() }

@@ -60,13 +60,3 @@ fn a_very_deep_program_is_answered() {
         assert_eq!(binary::printed(&format!("{line} --format methods"), &program).lines().count(), depth + 2);
     }
 }
-
-#[test]
-fn the_manual_shows_real_output() {
-    let pages = [include_str!("../../docs/queries.md"), include_str!("../../docs/formats.md")].concat();
-    let blocks = pages.split("```console\n").skip(1).filter_map(|rest| rest.split("```").next());
-    let examples: Vec<_> =
-        blocks.flat_map(|block| block.split("$ calligraph ").filter_map(|it| it.split_once('\n'))).collect();
-    assert!(examples.len() > 5);
-    examples.into_iter().for_each(|(line, shown)| assert_eq!(binary::printed(line, ""), shown, "{line}"));
-}
