@@ -4,8 +4,8 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::facts::Facts;
-use super::facts::lowered::{Lowered, room};
-use super::store::{Set, Sets};
+use super::facts::lowered::Lowered;
+use super::store::{Set, Sets, room};
 use crate::Result;
 use crate::graph::{CallGraph, NO_NODE, Parts, SiteParts};
 use crate::program::{Method, Program, Role};

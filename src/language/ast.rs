@@ -117,6 +117,11 @@ impl RuleSet {
     pub fn relation(&self, name: &str) -> Option<&Relation> {
         self.relations.iter().find(|relation| relation.name.text == name)
     }
+
+    /// Where the relation is declared; for one that the rewriting made, the start of the file.
+    pub fn place_of(&self, relation: &str) -> &Location {
+        self.relation(relation).map_or(&self.start, |relation| &relation.name.at)
+    }
 }
 
 impl Relation {

@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use itertools::Itertools;
 
 pub struct SourceFile {
     pub path: String,
@@ -48,6 +49,11 @@ impl fmt::Display for Mistake {
             Snippet::source(&file.text).path(&file.path).annotation(AnnotationKind::Primary.span(bytes.clone()));
         out.write_str(&Renderer::plain().render(&[Level::ERROR.primary_title(&self.message).element(snippet)]))
     }
+}
+
+/// Each once: a mistake in a shared group is found once for each time that it is included.
+pub fn report(mistakes: &[Mistake]) -> String {
+    mistakes.iter().map(Mistake::to_string).unique().join("\n\n")
 }
 
 /// Says that there is no `what` called `name`, and suggests the nearest of `known`.

@@ -132,8 +132,7 @@ impl Editor {
 
     fn draft(&self, method: Method) -> Result<Draft> {
         let body = self.program.body(method)?;
-        let changed = self.program.call_ids.get(&method).map(|calls| CallIds::clone(calls));
-        Ok(Draft { method, calls: changed.unwrap_or_else(|| CallIds::by_index(body.calls.len())), body })
+        Ok(Draft { method, calls: self.program.calls_of(method, || body.calls.len()), body })
     }
 
     fn swap_body(&mut self, method: Method, body: Body) -> Result<Body> {

@@ -145,13 +145,24 @@ impl LiveProgram {
 
     /// The id of each of the method's [`Body::calls`]. It may lower the body to count them; [`Self::call_id`] does not.
     pub fn call_ids(&self, method: Method) -> Vec<CallId> {
-        let by_index = || CallIds::by_index(self.body(method).map_or(0, |body| body.calls.len())).ids;
-        self.call_ids.get(&method).map_or_else(by_index, |changed| changed.ids.clone())
+        self.calls_of(method, || self.body(method).map_or(0, |body| body.calls.len())).ids
     }
 
     /// The id of the call at `index` of the method's [`Body::calls`].
     pub fn call_id(&self, method: Method, index: usize) -> CallId {
         self.call_ids.get(&method).map_or(CallId(index as u32), |changed| changed.ids[index])
+    }
+
+    pub(super) fn calls_of(&self, method: Method, count: impl FnOnce() -> usize) -> CallIds {
+        self.call_ids.get(&method).map_or_else(|| CallIds::by_index(count()), |changed| CallIds::clone(changed))
+    }
+
+    pub(super) fn set_call_ids(&mut self, method: Method, calls: CallIds) {
+        if calls.is_by_index() {
+            self.call_ids.remove(&method);
+        } else {
+            self.call_ids.insert(method, Arc::new(calls));
+        }
     }
 
     pub(super) fn shape(&self, method: Method, call: &Call) -> Shape {

@@ -1,8 +1,6 @@
 //! Takes a new version of a program, and finds the bodies that differ.
 
-use std::sync::Arc;
-
-use super::call_ids::{CallIds, Shape};
+use super::call_ids::Shape;
 use super::load::Load;
 use super::{LiveProgram, Touched, Version};
 use crate::Result;
@@ -21,8 +19,7 @@ impl LiveProgram {
             let (old, new) = (self.body(method).ok(), next.body(method).ok());
             let (old_shapes, new_shapes) = (self.shapes_if(method, &old), next.shapes_if(method, &new));
             if old_shapes != new_shapes {
-                let changed = self.call_ids.get(&method).map(|calls| CallIds::clone(calls));
-                let mut calls = changed.unwrap_or_else(|| CallIds::by_index(old_shapes.len()));
+                let mut calls = self.calls_of(method, || old_shapes.len());
                 calls.align(&old_shapes, &new_shapes);
                 next.set_call_ids(method, calls);
             }
@@ -73,14 +70,6 @@ impl LiveProgram {
             && other.edited.is_as_declared()
             && self.classes == other.classes
             && self.load.declares_the_same(&other.load))
-    }
-
-    pub(super) fn set_call_ids(&mut self, method: Method, calls: CallIds) {
-        if calls.is_by_index() {
-            self.call_ids.remove(&method);
-        } else {
-            self.call_ids.insert(method, Arc::new(calls));
-        }
     }
 }
 

@@ -15,7 +15,7 @@ use super::run::Run;
 use super::tables::Solution;
 use crate::language::ast::{Name, RuleSet};
 use crate::language::files::{Files, Found};
-use crate::language::mistake::{Mistake, unknown};
+use crate::language::mistake::{self, Mistake, unknown};
 use crate::language::tuning::loops::Loops;
 use crate::language::{self, Purpose, tuning};
 use crate::{Error, Result};
@@ -79,15 +79,14 @@ impl Algorithm {
     }
 
     fn read(files: &mut Files, file: Found) -> Result<Self> {
-        let report =
-            |mistakes: Vec<Mistake>| Error::Source(mistakes.iter().map(Mistake::to_string).unique().join("\n\n"));
+        let report = |mistakes: Vec<Mistake>| Error::Source(mistake::report(&mistakes));
         let name = file.file.path.clone();
         let rules = language::read(files, file, Purpose::Algorithm).map_err(report)?;
         let missing = rules.refines.iter().chain(&rules.guide).find(|name| Self::named(&name.text).is_none());
         if let Some(Name { text, at }) = missing {
             return Err(report(vec![at.mistake(unknown("algorithm", text, Self::all().iter().map(Self::name)))]));
         }
-        let loops = Arc::new(tuning::schedule(&tuning::tune(&rules)));
+        let loops = Arc::new(tuning::tune(&rules));
         Ok(Self(RuleFile::Interpreted(Arc::new(Interpreted {
             name,
             rules: rules.into(),

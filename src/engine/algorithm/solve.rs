@@ -85,10 +85,9 @@ impl Algorithm {
         match run.stopped() {
             None => Ok(()),
             Some(Stop::Circle(name)) => {
-                let (rules, cause) =
-                    (self.rules(), "needs an answer to derive that same answer; remove `Given` from its columns");
-                let at = rules.relation(name).map_or(&rules.start, |relation| &relation.name.at);
-                Err(Error::Source(at.mistake(format!("on this program, `{name}` {cause}")).to_string()))
+                let cause = "needs an answer to derive that same answer; remove `Given` from its columns";
+                let mistake = self.rules().place_of(name).mistake(format!("on this program, `{name}` {cause}"));
+                Err(Error::Source(mistake.to_string()))
             }
             Some(Stop::Cancelled) => Err(Error::Cancelled),
             Some(Stop::Links) => {

@@ -34,9 +34,8 @@ pub fn phases<'a>(program: &'a Program, outputs: &[&'a str]) -> Vec<Vec<&'a str>
         if group.iter().flat_map(|&name| reads.edges(name)).any(waits) {
             phases.push(Vec::new());
         }
-        let is_recursive = group.len() > 1 || reads.contains_edge(group[0], group[0]);
         let mut tables = group.iter().map(|&name| &program.relations[name]);
-        if is_recursive && !tables.any(|table| table.has_site && table.count(Mark::Many) > 0) {
+        if is_recursive(&reads, &group) && !tables.any(|table| table.has_site && table.count(Mark::Many) > 0) {
             recursive.extend(group.iter().copied());
         }
         phases.last_mut().expect("it starts with one").extend(group);
@@ -65,9 +64,13 @@ pub fn seldom_repeating(program: &Program) -> BTreeSet<&str> {
         .flat_map(|rule| rule.steps.iter().flat_map(Step::reads).map(|read| (&*rule.head.relation, read)));
     let reads =
         DiGraphMap::<&str, ()>::from_edges(reads.filter(|(head, read)| tables.contains(head) && tables.contains(read)));
-    let circles =
-        kosaraju_scc(&reads).into_iter().filter(|group| group.len() > 1 || reads.contains_edge(group[0], group[0]));
+    let circles = kosaraju_scc(&reads).into_iter().filter(|group| is_recursive(&reads, group));
     &tables - &circles.flatten().collect()
+}
+
+/// Whether a strongly connected group of tables reads itself.
+fn is_recursive<'a, E>(reads: &DiGraphMap<&'a str, E>, group: &[&'a str]) -> bool {
+    group.len() > 1 || reads.contains_edge(group[0], group[0])
 }
 
 /// A step of a rule, or one half of a test for membership.

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::machine::Machine;
 use super::mirror::Mirror;
-use super::plan::{Keyed, Node, NodeId, Plan, Register, Row, Source, Stage, Step, position_in, row};
+use super::plan::{Keyed, Node, NodeId, Plan, Register, Row, Source, Stage, Step, row};
+use crate::language::tuning::position_in;
 
 /// A row of a node.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

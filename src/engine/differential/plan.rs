@@ -216,11 +216,3 @@ impl Stage {
         (Self { steps: near.to_vec(), output, ..self.clone() }, Self { steps: far.to_vec(), ..self.clone() })
     }
 }
-
-/// Adds the item if the list lacks it.
-pub fn position_in<T: PartialEq>(list: &mut Vec<T>, item: T) -> usize {
-    list.iter().position(|known| *known == item).unwrap_or_else(|| {
-        list.push(item);
-        list.len() - 1
-    })
-}

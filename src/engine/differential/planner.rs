@@ -12,10 +12,11 @@ use itertools::Itertools;
 use super::order::{self, Item};
 use super::plan::{
     CORRECTION_HEAD, CORRECTIONS, Edits, KEY_WIDTH, Keyed, Node, NodeId, Plan, Question, Register, START, Source,
-    Stage, Step, Subject, Use, WIDTH, position_in,
+    Stage, Step, Subject, Use, WIDTH,
 };
 use crate::language::ast::{Mark, RuleSet};
 use crate::language::tuning::ir::{self, Atom, Value, Var};
+use crate::language::tuning::position_in;
 use crate::{Error, Result};
 
 /// The table in which values start to flow. Pacing the sets of XTA too makes its long updates longer.
@@ -53,7 +54,7 @@ pub fn plan(rules: &RuleSet, program: &ir::Program, outputs: &[&str], volatility
 }
 
 fn too_wide(rules: &RuleSet, name: &str) -> Error {
-    let at = rules.relation(name).map_or(&rules.start, |relation| &relation.name.at);
+    let at = rules.place_of(name);
     let cause = format!("keeps more than {WIDTH} variables at once, which the incremental engine cannot");
     Error::Limit(format!("a rule for `{name}` ({}:{}) {cause}", at.file.path, at.line()))
 }

@@ -17,11 +17,12 @@ use itertools::Itertools;
 pub use guidance::{BLANK, Blank, Choice, Guidance};
 pub use kept::KeptBodies;
 
+use super::store::room;
 use crate::Error;
 use crate::program::{Body, CallKind, Class, ClassFacts, Method, Program, Role, Selector, Target};
 use ahead::Ahead;
 use inquiry::Inquiry;
-use lowered::{Labels, Lowered, Span, room};
+use lowered::{Labels, Lowered, Span};
 
 pub struct Facts<'p> {
     pub program: &'p dyn Program,

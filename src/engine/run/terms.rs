@@ -235,7 +235,7 @@ impl Run<'_> {
 
     /// The allocation site of a value that has one.
     pub fn object_of(&self, value: u32) -> Option<u32> {
-        self.terms.borrow().values[value as usize].object
+        self.terms.borrow().object_of(value)
     }
 
     #[inline]

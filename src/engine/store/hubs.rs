@@ -3,8 +3,7 @@
 use std::ops::Range;
 
 use super::blocks::{self, Block};
-use super::keys::FIRST_ROWS;
-use super::{KeyMap, Set};
+use super::{KeyMap, Roomy, Set};
 
 /// A set with no more elements than this has no parts. Tests divide small sets too.
 const UNDIVIDED: usize = if cfg!(test) { 1 } else { 24 };
@@ -32,8 +31,7 @@ impl Hubs {
             None => (&mut self.by_number, set.number()),
         };
         known.get_or_insert_with([key], || {
-            self.hubs.reserve(FIRST_ROWS.saturating_sub(self.hubs.len()));
-            self.hubs.push(Hub { set, parts: set.single().map(|_| 0..0) });
+            self.hubs.roomy().push(Hub { set, parts: set.single().map(|_| 0..0) });
             self.hubs.len() as u32 - 1
         })
     }

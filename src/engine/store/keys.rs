@@ -2,18 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-pub const NONE: u32 = u32::MAX;
-/// A table starts with room for this many rows, so that those of a small program never move.
-pub const FIRST_ROWS: usize = 28;
+use super::Roomy;
 
-/// The map, with room for [`FIRST_ROWS`].
-#[inline]
-pub(super) fn roomy<K: Eq + std::hash::Hash, V>(map: &mut FxHashMap<K, V>) -> &mut FxHashMap<K, V> {
-    if map.capacity() == 0 {
-        *map = FxHashMap::with_capacity_and_hasher(FIRST_ROWS, Default::default());
-    }
-    map
-}
+pub const NONE: u32 = u32::MAX;
 
 /// A map from `K` ids to a number. Ids are dense, so one id alone indexes an array.
 #[derive(Default)]
@@ -65,7 +56,7 @@ impl<const K: usize> KeyMap<K> {
 
     #[inline]
     pub fn entry(&mut self, key: [u32; K]) -> &mut u32 {
-        let [id] = key[..] else { return roomy(&mut self.hashed).entry(Key(key)).or_insert(NONE) };
+        let [id] = key[..] else { return self.hashed.roomy().entry(Key(key)).or_insert(NONE) };
         if id as usize >= self.dense.len() {
             self.dense.resize((id as usize + 1).next_multiple_of(64), NONE);
         }

@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::blocks::Block;
-use super::keys::{FIRST_ROWS, Key, roomy};
-use super::{Holder, Set, Sets};
+use super::keys::Key;
+use super::{Holder, Roomy, Set, Sets};
 
 /// Rows of `N` columns, each with one element of its `Many` column.
 pub type Found<const N: usize> = SmallVec<[([u32; N], u32); 12]>;
@@ -68,10 +68,10 @@ impl<Q: Eq + std::hash::Hash, const N: usize> Remembered<Q, N> {
         found.sort_unstable_by_key(|&(row, _)| row);
         let rows = &mut *self.rows.borrow_mut();
         let start = rows.len() as u32;
-        rows.reserve(FIRST_ROWS.saturating_sub(rows.len()));
-        rows.extend(found.chunk_by(|one, other| one.0 == other.0).map(|group| (group[0].0, set_of(sets, group))));
+        rows.roomy()
+            .extend(found.chunk_by(|one, other| one.0 == other.0).map(|group| (group[0].0, set_of(sets, group))));
         rows.append(&mut whole);
-        roomy(&mut self.by_question.borrow_mut()).insert(question, start..rows.len() as u32);
+        self.by_question.borrow_mut().roomy().insert(question, start..rows.len() as u32);
         start..rows.len() as u32
     }
 }
@@ -173,7 +173,7 @@ impl<const K: usize> Image<K> {
         let image = known.unwrap_or_else(|| {
             sets.remembered(1);
             let image = compute();
-            roomy(&mut self.0.borrow_mut()).insert((set, Key(key)), image);
+            self.0.borrow_mut().roomy().insert((set, Key(key)), image);
             image
         });
         image.non_empty()

@@ -1,66 +1,16 @@
 //! Hash-consed sets. An analysis meets the same few sets again and again, so each is stored once,
 //! and the result of an operation on two of them is remembered.
 
-use std::cell::{OnceCell, RefCell};
-use std::hash::BuildHasher;
+use std::cell::RefCell;
 use std::rc::Rc;
 
-use hashbrown::HashTable;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
-use super::Holder;
 use super::blocks::{self, Accumulator, Block};
-use super::hubs::{self, Hubs};
-use super::keys::FIRST_ROWS;
-use super::ranges::Ranges;
+use super::hubs::Hubs;
+use super::pool::Pool;
 use super::recent::Recent;
-
-/// A set of ids. Equal sets are equal numbers; a set of one element is that element, tagged.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Set(u32);
-
-impl Set {
-    pub const EMPTY: Self = Self(0);
-    const SINGLE: u32 = 1 << 31;
-
-    #[inline]
-    pub fn of(element: u32) -> Self {
-        Self(element | Self::SINGLE)
-    }
-
-    /// The element, if there is exactly one.
-    #[inline]
-    pub fn single(self) -> Option<u32> {
-        (self.0 >= Self::SINGLE).then_some(self.0 & !Self::SINGLE)
-    }
-
-    #[inline]
-    pub fn non_empty(self) -> Option<Self> {
-        (self != Self::EMPTY).then_some(self)
-    }
-
-    #[inline]
-    pub fn number(self) -> u32 {
-        self.0
-    }
-
-    /// The set that has this [`Self::number`].
-    #[inline]
-    pub fn numbered(number: u32) -> Self {
-        Self(number)
-    }
-
-    /// Where a set of several elements is stored.
-    #[inline]
-    fn slot(self) -> Option<usize> {
-        (self.0.wrapping_sub(1) < Self::SINGLE - 1).then(|| self.0 as usize - 1)
-    }
-}
-
-/// Below this many blocks (48 MB), freeing sets costs more than it gives.
-const SPARE_BLOCKS: usize = 4 << 20;
-/// A remembered result weighs about this many blocks.
-const RESULT_WEIGHT: usize = 3;
+use super::{Holder, Set};
 
 #[derive(Default)]
 pub struct Sets(RefCell<State>);
@@ -76,104 +26,6 @@ struct State {
     hubs: Hubs,
 }
 
-#[derive(Default)]
-struct Pool {
-    /// A set that is in `ranged` gets blocks only when an operation needs them.
-    stored: Vec<OnceCell<Rc<[Block]>>>,
-    ranged: FxHashMap<Set, Ranges>,
-    by_content: HashTable<(u64, Set)>,
-    free: Vec<Set>,
-    /// The blocks that the last collection kept, and those made since.
-    kept: usize,
-    made: usize,
-}
-
-impl Pool {
-    #[inline]
-    fn blocks<'a>(&'a self, set: Set, spare: &'a mut Option<Block>) -> &'a [Block] {
-        *spare = set.single().map(Block::of);
-        set.slot().map_or(spare.as_slice(), |slot| self.stored[slot].get_or_init(|| self.expand(set)))
-    }
-
-    #[cold]
-    fn expand(&self, set: Set) -> Rc<[Block]> {
-        self.ranged[&set].blocks().into()
-    }
-
-    /// Combines the sets in turn, if one is stored as ranges and the others have few.
-    #[inline]
-    fn combine(&mut self, sets: &[Set], keeps: fn(bool, bool) -> bool) -> Option<Set> {
-        if self.ranged.is_empty() || !sets.iter().any(|set| self.ranged.contains_key(set)) {
-            return None;
-        }
-        let ranges = |set: Set| self.ranged.get(&set).cloned().or_else(|| Ranges::of(self.blocks(set, &mut None)));
-        let next =
-            |all: Ranges, &set: &Set| Some(all.combine(&ranges(set)?, keeps)).filter(Ranges::are_worth_combining);
-        let all = sets[1..].iter().try_fold(ranges(sets[0])?, next)?;
-        Some(self.intern_ranges(all))
-    }
-
-    fn intern_ranges(&mut self, ranges: Ranges) -> Set {
-        if !ranges.are_long() {
-            return self.intern(&mut ranges.blocks());
-        }
-        let hash = FxBuildHasher.hash_one(&ranges);
-        let same = |&(other, set): &(u64, Set)| other == hash && self.ranged.get(&set) == Some(&ranges);
-        self.by_content.find(hash, same).map(|&(_, set)| set).unwrap_or_else(|| {
-            let set = self.allot(hash);
-            self.ranged.insert(set, ranges);
-            set
-        })
-    }
-
-    fn allot(&mut self, hash: u64) -> Set {
-        if self.stored.is_empty() {
-            self.stored.reserve(FIRST_ROWS);
-            self.by_content.reserve(FIRST_ROWS, |&(hash, _)| hash);
-        }
-        let set = self.free.pop().unwrap_or_else(|| {
-            self.stored.push(OnceCell::new());
-            Set(self.stored.len() as u32)
-        });
-        self.by_content.insert_unique(hash, (hash, set), |&(hash, _)| hash);
-        self.made += 2 * RESULT_WEIGHT;
-        set
-    }
-
-    /// The set with the blocks in `scratch`, which is left empty.
-    fn intern(&mut self, scratch: &mut Vec<Block>) -> Set {
-        let set = match scratch[..] {
-            [] => Set::EMPTY,
-            [mut block] if block.bits.is_power_of_two() => Set::of(block.pop()),
-            _ => self.find_or_store(scratch),
-        };
-        scratch.clear();
-        set
-    }
-
-    /// The same if the set may well be one of `wholes`, which saves the search.
-    #[inline]
-    fn intern_part_of(&mut self, wholes: &[Set], scratch: &mut Vec<Block>) -> Set {
-        let same = wholes.iter().copied().find(|&whole| self.blocks(whole, &mut None) == &scratch[..]);
-        same.inspect(|_| scratch.clear()).unwrap_or_else(|| self.intern(scratch))
-    }
-
-    fn find_or_store(&mut self, blocks: &[Block]) -> Set {
-        if let Some(ranges) = Ranges::if_long(blocks) {
-            return self.intern_ranges(ranges);
-        }
-        let hash = blocks::hash(blocks);
-        let same = |&(other, set): &(u64, Set)| other == hash && self.blocks(set, &mut None) == blocks;
-        if let Some(&(_, set)) = self.by_content.find(hash, same) {
-            return set;
-        }
-        let set = self.allot(hash);
-        self.stored[set.0 as usize - 1] = OnceCell::from(Rc::from(blocks));
-        self.made += blocks.len();
-        set
-    }
-}
-
 impl Sets {
     pub fn swap(&self, other: &Self) {
         self.0.swap(&other.0);
@@ -181,25 +33,18 @@ impl Sets {
 
     #[inline]
     pub fn contains(&self, set: Set, element: u32) -> bool {
-        let pool = &self.0.borrow().pool;
-        match set.slot().map(|slot| pool.stored[slot].get()) {
-            None => set.single() == Some(element),
-            Some(Some(blocks)) => blocks::contains(blocks, element),
-            Some(None) => pool.ranged[&set].contains(element),
-        }
+        self.0.borrow().pool.contains(set, element)
     }
 
     /// How many elements the set has.
     pub fn size(&self, set: Set) -> usize {
-        let pool = &self.0.borrow().pool;
-        let count = || blocks::count(pool.blocks(set, &mut None));
-        pool.ranged.get(&set).map_or_else(count, Ranges::size)
+        self.0.borrow().pool.size(set)
     }
 
     /// Whether the set is a few long ranges of ids.
     #[inline]
     pub fn is_ranged(&self, set: Set) -> bool {
-        set.single().is_none() && self.0.borrow().pool.ranged.contains_key(&set)
+        set.single().is_none() && self.0.borrow().pool.is_ranged(set)
     }
 
     /// The elements in rising order.
@@ -219,8 +64,7 @@ impl Sets {
     /// The blocks of a set of several elements.
     #[inline]
     pub(super) fn stored(&self, set: Set) -> Option<Rc<[Block]>> {
-        let pool = &self.0.borrow().pool;
-        Some(pool.stored[set.slot()?].get().cloned().unwrap_or_else(|| pool.expand(set)))
+        self.0.borrow().pool.stored(set)
     }
 
     pub(super) fn intern(&self, mut blocks: Vec<Block>) -> Set {
@@ -301,7 +145,7 @@ impl Sets {
         let union = pool.intern(scratch);
         if worth_remembering {
             unions.insert(sets.into(), union);
-            pool.made += RESULT_WEIGHT + sets.len() / 3;
+            pool.remembered(1, sets.len());
         }
         union
     }
@@ -321,30 +165,18 @@ impl Sets {
     #[inline]
     pub fn parts(&self, hub: u32) -> impl ExactSizeIterator<Item = u32> {
         let State { pool, scratch, hubs, .. } = &mut *self.0.borrow_mut();
-        let positions = hubs.parts(hub, |set| {
-            if let Some(ranges) = pool.ranged.get(&set).cloned() {
-                let parts = hubs::part_shift(ranges.words()).into_iter().flat_map(|shift| ranges.cut(shift));
-                return parts.map(|part| pool.intern_ranges(part)).collect();
-            }
-            let stored = set.slot().and_then(|slot| pool.stored[slot].get().cloned()).unwrap_or_default();
-            let part = |blocks: &[Block]| {
-                scratch.extend_from_slice(blocks);
-                pool.intern(scratch)
-            };
-            hubs::divide(&stored).map(part).collect()
-        });
+        let positions = hubs.parts(hub, |set| pool.divide(set, scratch));
         positions.map(|position| self.0.borrow().hubs.part(position))
     }
 
     /// Counts results that are remembered elsewhere towards the next collection.
     pub(super) fn remembered(&self, results: usize) {
-        self.0.borrow_mut().pool.made += results * RESULT_WEIGHT;
+        self.0.borrow_mut().pool.remembered(results, 0);
     }
 
     #[inline]
     pub fn is_crowded(&self) -> bool {
-        let pool = &self.0.borrow().pool;
-        pool.made > pool.kept.max(SPARE_BLOCKS)
+        self.0.borrow().pool.is_crowded()
     }
 
     /// Frees the sets that no holder keeps. No other set may be in use.
@@ -353,21 +185,9 @@ impl Sets {
         intersections.clear();
         additions.clear();
         unions.clear();
-        let mut used = vec![false; pool.stored.len()];
-        let mut keep = |set: Set| set.slot().into_iter().for_each(|slot| used[slot] = true);
-        hubs.sets().for_each(&mut keep);
-        holders.iter().for_each(|holder| holder.trace(&mut keep));
-        pool.by_content.retain(|&mut (_, set)| {
-            let slot = set.0 as usize - 1;
-            if !used[slot] {
-                pool.stored[slot].take();
-                pool.free.push(set);
-            }
-            used[slot]
+        pool.keep_only(|keep| {
+            hubs.sets().for_each(&mut *keep);
+            holders.iter().for_each(|holder| holder.trace(keep));
         });
-        pool.ranged.retain(|set, _| used[set.0 as usize - 1]);
-        let blocks: usize = pool.stored.iter().filter_map(OnceCell::get).map(|blocks| blocks.len()).sum();
-        pool.kept = blocks + pool.by_content.len() * 2 * RESULT_WEIGHT;
-        pool.made = 0;
     }
 }

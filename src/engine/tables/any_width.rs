@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Rows;
+use super::growth::Growth;
 use super::index::Firsts;
-use super::set_table::Growth;
 use crate::engine::run::Run;
 use crate::engine::store::{Holder, KeyMap, NONE, Set};
 
@@ -95,17 +95,10 @@ struct State {
     growth: Option<Growth>,
 }
 
-impl State {
-    #[inline]
-    fn row(&self, number: usize) -> &[u32] {
-        &self.columns[number * self.width..][..self.width]
-    }
-
-    /// Rows are short, so a loop beats `memcmp`.
-    #[inline]
-    fn is(&self, number: u32, row: &[u32]) -> bool {
-        self.width <= 1 || self.row(number as usize).iter().eq(row)
-    }
+/// Whether `row` is at `number` of `columns`, given that the two have one highest id. Rows are short, so a loop beats `memcmp`.
+#[inline]
+fn is_at(columns: &[u32], number: usize, row: &[u32]) -> bool {
+    row.len() <= 1 || columns[number * row.len()..][..row.len()].iter().eq(row)
 }
 
 /// An [`Index`](super::Index) of an [`AnyTable`].
@@ -120,19 +113,14 @@ impl AnyTable {
     #[inline]
     pub fn insert(&self, run: &Run, row: &[u32], set: Set) {
         let state = &mut *self.0.borrow_mut();
-        let next = state.count as u32;
-        let mut number = state.firsts.get_or_insert(row, next);
-        if number != next && !state.is(number, row) {
-            let entry = state.others.entry(row);
-            number = next.min(*entry);
-            *entry = number;
-        }
+        let (next, is) = (state.count, |first| is_at(&state.columns, first, row));
+        let number = state.firsts.number(row, next, is, || state.others.entry(row));
         if number == next {
             state.count += 1;
             row.iter().for_each(|&id| state.columns.push(id));
         }
         if let Some(growth) = &mut state.growth {
-            growth.insert(run, number as usize, set);
+            growth.insert(run, number, set);
         }
     }
 
@@ -171,9 +159,8 @@ impl AnyTable {
     #[inline]
     pub fn get(&self, row: &[u32]) -> Option<usize> {
         let state = self.0.borrow();
-        let first = state.firsts.get(row)?;
-        let number = if state.is(first, row) { first } else { state.others.get(row)? };
-        Some(number as usize).filter(|&number| number < state.sealed)
+        let number = state.firsts.get(row, |first| is_at(&state.columns, first, row), || state.others.get(row));
+        number.filter(|&number| number < state.sealed)
     }
 
     #[inline]
@@ -195,7 +182,8 @@ impl AnyTable {
     /// Lends a row's ordinary columns.
     #[inline]
     pub fn row(&self, number: usize, take: impl FnOnce(&[u32])) {
-        take(self.0.borrow().row(number));
+        let state = self.0.borrow();
+        take(&state.columns[number * state.width..][..state.width]);
     }
 
     /// A row's `Many` column.
@@ -206,8 +194,7 @@ impl AnyTable {
 
     pub fn into_rows(self) -> Rows {
         let State { width, columns, sealed, growth, .. } = self.0.into_inner();
-        let sets = growth.map(|growth| (0..sealed).map(|number| growth.set(number)).collect());
-        Rows { count: sealed, width, columns, sets }
+        Rows { count: sealed, width, columns, sets: growth.map(Growth::into_sets) }
     }
 }
 

@@ -2,23 +2,41 @@
 
 use std::cell::RefCell;
 
-use crate::engine::store::{FIRST_ROWS, KeyMap, NONE};
+use crate::engine::store::{KeyMap, NONE, Roomy};
 
 /// Finds most rows of a table without hashing. A row's highest id is often a site or a slot, which no other row has.
 #[derive(Default)]
 pub(super) struct Firsts(KeyMap<1>);
 
 impl Firsts {
-    /// The number of the first row with the same highest id.
+    /// The row's number. If it `is` not the first with its highest id, `others` knows.
     #[inline]
-    pub fn get(&self, row: &[u32]) -> Option<u32> {
-        self.0.get(Self::key(row))
+    pub fn get(
+        &self,
+        row: &[u32],
+        is: impl FnOnce(usize) -> bool,
+        others: impl FnOnce() -> Option<u32>,
+    ) -> Option<usize> {
+        let first = self.0.get(Self::key(row))? as usize;
+        if is(first) { Some(first) } else { Some(others()? as usize) }
     }
 
-    /// The same, where the row itself gets the number `next` if it is the first.
+    /// The same, where a new row gets the number `next`. `others` gives the row's entry, which is [`NONE`] at first.
     #[inline]
-    pub fn get_or_insert(&mut self, row: &[u32], next: u32) -> u32 {
-        self.0.get_or_insert_with(Self::key(row), || next)
+    pub fn number<'o>(
+        &mut self,
+        row: &[u32],
+        next: usize,
+        is: impl FnOnce(usize) -> bool,
+        others: impl FnOnce() -> &'o mut u32,
+    ) -> usize {
+        let first = self.0.get_or_insert_with(Self::key(row), || next as u32) as usize;
+        if first == next || is(first) {
+            return first;
+        }
+        let entry = others();
+        *entry = (next as u32).min(*entry);
+        *entry as usize
     }
 
     #[inline]
@@ -49,8 +67,8 @@ impl<const K: usize> Index<K> {
     ) -> impl Iterator<Item = usize> + use<'a, K, N> {
         let Chains { newest, older } = &mut *self.0.borrow_mut();
         for row in &rows[older.len()..] {
-            older.reserve(FIRST_ROWS.saturating_sub(older.len()));
-            older.push(std::mem::replace(newest.entry(columns.map(|column| row[column])), older.len() as u32));
+            let before = std::mem::replace(newest.entry(columns.map(|column| row[column])), older.len() as u32);
+            older.roomy().push(before);
         }
         let older = |&row: &u32| Some(self.0.borrow().older[row as usize]).filter(|&row| row != NONE);
         std::iter::successors(newest.get(key), older).map(|row| row as usize)

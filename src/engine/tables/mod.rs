@@ -1,6 +1,7 @@
 //! Where the rewritten rules keep their rows. Every column is a `u32`; the build has checked types.
 
 mod any_width;
+mod growth;
 mod index;
 mod on_demand;
 mod reach;

@@ -8,7 +8,7 @@ use std::cell::{Cell, RefCell};
 use super::index::Firsts;
 use super::{Index, Rows};
 use crate::engine::run::Run;
-use crate::engine::store::{FIRST_ROWS, Holder, KeyMap, Set};
+use crate::engine::store::{Holder, KeyMap, Roomy, Set};
 
 #[derive(Default)]
 pub(super) struct Numbered<const N: usize> {
@@ -20,23 +20,17 @@ pub(super) struct Numbered<const N: usize> {
 impl<const N: usize> Numbered<N> {
     #[inline]
     pub fn get(&self, row: [u32; N]) -> Option<usize> {
-        let first = self.firsts.get(&row)?;
-        let number = if N <= 1 || self.rows[first as usize] == row { first } else { self.others.get(row)? };
-        Some(number as usize)
+        self.firsts.get(&row, |first| N <= 1 || self.rows[first] == row, || self.others.get(row))
     }
 
     #[inline]
     pub fn number(&mut self, row: [u32; N]) -> usize {
-        let next = self.rows.len() as u32;
-        let mut number = self.firsts.get_or_insert(&row, next);
-        if N > 1 && number != next && self.rows[number as usize] != row {
-            number = self.others.get_or_insert_with(row, || next);
-        }
+        let (next, is) = (self.rows.len(), |first: usize| N <= 1 || self.rows[first] == row);
+        let number = self.firsts.number(&row, next, is, || self.others.entry(row));
         if number == next {
-            self.rows.reserve(FIRST_ROWS.saturating_sub(self.rows.len()));
-            self.rows.push(row);
+            self.rows.roomy().push(row);
         }
-        number as usize
+        number
     }
 }
 

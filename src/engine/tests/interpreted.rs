@@ -94,7 +94,7 @@ fn an_evaluator_answers_after_its_tables_are_solved() {
     let (program, settings) = (&source.programs().unwrap()[0], Settings::default());
     let facts = Facts::new(program);
     let run = Run::new(&facts, &settings);
-    let evaluator = Evaluator::new(&tuning::tune(&Algorithm::named("rta").unwrap().rules()), &run);
+    let evaluator = Evaluator::solve(tuning::tune(&Algorithm::named("rta").unwrap().rules()).into(), &run);
     let name = |class| program.class_name(crate::program::Class(class));
     let (pet, mut below) = ((0..).find(|&class| name(class) == "Pet").unwrap(), Vec::new());
     evaluator.answer(&run, evaluator.relation("Subclass").unwrap(), &[pet], |row, set| {

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::ir::{self, Atom, Held, Program, Rule, Source, Step, Value, Var};
 use super::loops::{Alike, Body, Clause, End, Index, Input, Loops, Memo, MemoShape, Nest, Register, Rows};
-use super::shapes;
+use super::{position_in, shapes};
 use crate::language::ast::Mark;
 
 pub struct Lowering<'a> {
@@ -51,14 +51,6 @@ impl<'a> Lowering<'a> {
         let body = writer.body(write);
         Nest { registers: writer.registers, body }
     }
-}
-
-/// The position of `item` in `list`, to which it is added if it is new.
-fn number<T: PartialEq>(list: &mut Vec<T>, item: T) -> usize {
-    list.iter().position(|known| *known == item).unwrap_or_else(|| {
-        list.push(item);
-        list.len() - 1
-    })
 }
 
 struct Writer<'l, 'a> {
@@ -151,7 +143,7 @@ impl<'a> Writer<'_, 'a> {
         let rows = match relation.source {
             Source::Input => {
                 let columns = relation.marks.iter().positions(|&mark| mark == Mark::Plain).collect();
-                let input = number(&mut self.lowering.loops.inputs, Input { name: name.to_owned(), columns });
+                let input = position_in(&mut self.lowering.loops.inputs, Input { name: name.to_owned(), columns });
                 Rows::Input { input, key }
             }
             Source::OnDemand => Rows::OnDemand { relation: self.lowering.numbers[name], key },
@@ -164,7 +156,8 @@ impl<'a> Writer<'_, 'a> {
                 } else if key.is_empty() {
                     Rows::All { table }
                 } else {
-                    let index = number(&mut self.lowering.loops.indexes, Index { table, columns: matched.clone() });
+                    let index =
+                        position_in(&mut self.lowering.loops.indexes, Index { table, columns: matched.clone() });
                     Rows::Find { index, key }
                 }
             }
@@ -270,6 +263,6 @@ impl<'a> Writer<'_, 'a> {
     }
 
     fn function(&mut self, name: &str) -> usize {
-        number(&mut self.lowering.loops.functions, name.to_owned())
+        position_in(&mut self.lowering.loops.functions, name.to_owned())
     }
 }

@@ -28,6 +28,14 @@ pub fn flatten(rules: &RuleSet) -> ir::Program {
 }
 
 /// The rules as they run on the engine's tables and sets.
-pub fn tune(rules: &RuleSet) -> ir::Program {
-    plan(shapes::test_before_inheriting(flatten(rules)))
+pub fn tune(rules: &RuleSet) -> loops::Loops {
+    schedule(&plan(shapes::test_before_inheriting(flatten(rules))))
+}
+
+/// The position of `item` in `list`, to which it is added if it is new.
+pub fn position_in<T: PartialEq>(list: &mut Vec<T>, item: T) -> usize {
+    list.iter().position(|known| *known == item).unwrap_or_else(|| {
+        list.push(item);
+        list.len() - 1
+    })
 }

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 pub use revision::Labels;
 
-use crate::engine::store::KeyMap;
+use crate::engine::store::{KeyMap, room};
 use crate::program::{Body, CallKind, Class, Gap, Local, Method, Origin, Place, Role, Statement, Target, TypeTest};
 
 #[derive(Default)]
@@ -44,58 +44,27 @@ pub struct BodyRow {
     end: Span,
 }
 
-/// The length of each list once a body is in it.
-#[derive(Default, Clone, Copy, PartialEq, Eq)]
-pub struct Span {
-    pub vars: u32,
-    pub objects: u32,
-    pub sites: u32,
-    pub calls: u32,
-    pub news: u32,
-    pub assigns: u32,
-    pub casts: u32,
-    pub rejects: u32,
-    pub loads: u32,
-    pub stores: u32,
-    pub offers: u32,
-    pub formals: u32,
-    pub gaps: u32,
-    pub tests: u32,
+macro_rules! span {
+    ($($list:ident),*) => {
+        /// The length of each list once a body is in it.
+        #[derive(Default, Clone, Copy, PartialEq, Eq)]
+        pub struct Span {
+            $(pub $list: u32),*
+        }
+
+        impl Span {
+            fn end_of(lowered: &Lowered) -> Self {
+                Self { $($list: lowered.$list.len() as u32),* }
+            }
+
+            fn rows(&self) -> u32 {
+                [$(self.$list),*].iter().sum()
+            }
+        }
+    };
 }
 
-impl Span {
-    fn rows(&self) -> u32 {
-        let Self {
-            vars,
-            objects,
-            sites,
-            calls,
-            news,
-            assigns,
-            casts,
-            rejects,
-            loads,
-            stores,
-            offers,
-            formals,
-            gaps,
-            tests,
-        } = self;
-        vars + objects
-            + sites
-            + calls
-            + news
-            + assigns
-            + casts
-            + rejects
-            + loads
-            + stores
-            + offers
-            + formals
-            + gaps
-            + tests
-    }
-}
+span!(vars, objects, sites, calls, news, assigns, casts, rejects, loads, stores, offers, formals, gaps, tests);
 
 pub struct VarRow {
     pub declared: Class,
@@ -128,11 +97,6 @@ impl MaybeVar {
     pub fn row(self) -> Option<[u32; 1]> {
         (self.0 != u32::MAX).then_some([self.0])
     }
-}
-
-/// A list that a small program does not outgrow.
-pub fn room<T>() -> Vec<T> {
-    Vec::with_capacity(32)
 }
 
 impl Lowered {
@@ -208,28 +172,12 @@ impl Lowered {
         }
         self.gaps.append(&mut body.gaps);
         self.tests.extend(body.tests.iter().map(|&test| (ids.maybe(test.subject), test)));
-        let end = Span {
-            vars: self.vars.len() as u32,
-            objects: self.objects.len() as u32,
-            sites: self.sites.len() as u32,
-            calls: self.calls.len() as u32,
-            news: self.news.len() as u32,
-            assigns: self.assigns.len() as u32,
-            casts: self.casts.len() as u32,
-            rejects: self.rejects.len() as u32,
-            loads: self.loads.len() as u32,
-            stores: self.stores.len() as u32,
-            offers: self.offers.len() as u32,
-            formals: self.formals.len() as u32,
-            gaps: self.gaps.len() as u32,
-            tests: self.tests.len() as u32,
-        };
         self.bodies.push(BodyRow {
             method,
             locals: body.locals.len() as u32,
             this: ids.maybe(body.this),
             result: ids.maybe(body.result),
-            end,
+            end: Span::end_of(self),
         });
         self.by_method.insert([method.0], self.bodies.len() as u32 - 1);
         self.bodies.len() - 1
