@@ -1,5 +1,7 @@
 //! Call graphs for object-oriented programs, as least fixed points of Datalog rules.
 
+#![warn(missing_docs)]
+
 mod engine;
 mod error;
 pub mod explore;
@@ -13,6 +15,8 @@ pub mod program;
 pub mod query;
 pub mod report;
 pub mod teaching;
+// It is public for the binary, and no part of the library's interface.
+#[doc(hidden)]
 pub mod text;
 
 pub use engine::evidence::{Evidence, inquire_observed};

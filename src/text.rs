@@ -1,4 +1,4 @@
-//! Reads text files as editors save them.
+//! Text that comes from users: files as editors save them, slips in names, and what is unsafe to print.
 // The build script compiles this module too, so it uses nothing else of the crate.
 
 use std::fs::File;
@@ -39,4 +39,38 @@ pub fn read(path: &Path, mebibytes: usize) -> io::Result<String> {
 
 pub(crate) fn too_large(mebibytes: usize) -> io::Error {
     io::Error::other(format!("larger than the limit of {mebibytes} MiB"))
+}
+
+/// Whether a character can end a line, move a terminal's cursor or reorder its text.
+#[inline]
+pub(crate) fn is_unprintable(letter: char) -> bool {
+    letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// How many slips of the hand lead from one word to the other, if that is at `most` so many.
+pub(crate) fn slips(one: &str, other: &str, most: usize) -> Option<usize> {
+    let may_be_near = one.chars().count().abs_diff(other.chars().count()) <= most;
+    may_be_near.then(|| strsim::osa_distance(one, other)).filter(|&slips| slips <= most)
+}
+
+/// Suggests the nearest of `known` that is at `most` so many slips from `word`. Case does not count.
+pub(crate) fn did_you_mean<'a>(word: &str, most: usize, known: impl Iterator<Item = &'a str>) -> Option<String> {
+    let word = word.to_lowercase();
+    let (_, nearest) = known.filter_map(|other| Some((slips(&word, &other.to_lowercase(), most)?, other))).min()?;
+    Some(format!("did you mean `{nearest}`?"))
+}
+
+/// Whether the file's name ends in `.extension`, in any case.
+pub fn has_extension(path: impl AsRef<Path>, extension: &str) -> bool {
+    path.as_ref().extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+}
+
+/// The line without its `#` comment.
+pub(crate) fn uncommented(line: &str) -> &str {
+    line.split_once('#').map_or(line, |(before, _)| before)
+}
+
+/// The entries of a list that has one on each line, and may have blank lines and comments.
+pub fn entries(list: &str) -> impl Iterator<Item = &str> {
+    list.split(['\n', '\r']).map(|line| uncommented(line).trim()).filter(|entry| !entry.is_empty())
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use calligraph::jvm::{self, JvmProgram};
 use calligraph::oo::Source;
-use calligraph::text;
+use calligraph::text::{self, has_extension};
 
 use super::arguments::{InputArguments, JvmArguments};
 use super::{Failure, Outcome, say};
@@ -49,7 +49,7 @@ impl InputArguments {
             keep.extend(read_names(file)?);
         }
         Ok(jvm::Options {
-            locations: jvm::classpath::Locations {
+            locations: jvm::Locations {
                 inputs: self.inputs.clone(),
                 classpath: classpath.iter().flat_map(std::env::split_paths).collect(),
                 jdk: jdk.clone(),
@@ -72,10 +72,6 @@ pub fn read_oo(paths: &[PathBuf]) -> Outcome<Vec<Source>> {
         )));
     }
     Ok(paths.iter().map(Source::read).collect::<Result<_, _>>()?)
-}
-
-fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
 pub fn is_jvm(path: &Path) -> bool {

@@ -56,8 +56,7 @@ fn worker_count() -> impl TypedValueParser<Value = NonZeroUsize> {
 fn hosts(list: &Path) -> calligraph::Result<Vec<String>> {
     let wrong = |cause: String| Error::File { file: list.display().to_string(), cause };
     let text = text::read(list, LIST_MEBIBYTES).map_err(|cause| wrong(cause.to_string()))?;
-    let lines = text.lines().filter_map(|line| line.split('#').next()).map(str::trim).filter(|line| !line.is_empty());
-    let hosts = lines.map(str::to_owned).collect_vec();
+    let hosts = text::entries(&text).map(str::to_owned).collect_vec();
     if let Some(twice) = hosts.iter().duplicates().next() {
         return Err(wrong(format!("{twice} is listed twice; each process needs a port of its own")));
     }

@@ -4,7 +4,7 @@ use super::Options;
 use super::classfile::AccessFlags;
 use super::classpath::{ClassPath, Tier};
 use super::link::{Hierarchy, Kind};
-use crate::program::names::{listed, nearest};
+use crate::program::names::{listed, nearest, no_class};
 use crate::program::{Class, Field, Globs, Method};
 use crate::{Error, Result};
 
@@ -97,8 +97,7 @@ fn launchable(classes: &Hierarchy) -> Vec<(Class, Method)> {
 
 fn named_main(classes: &Hierarchy, name: &str) -> Result<(Class, Method)> {
     let Some(class) = classes.defined(&name.replace('.', "/")) else {
-        let near = nearest(name, application(classes).map(|class| dotted(classes, class)));
-        return Err(Error::Setup(format!("there is no class {name}{}", listed("; did you mean one of these?", near))));
+        return Err(no_class(name, application(classes).map(|class| dotted(classes, class))));
     };
     main_of(classes, class).map(|main| (class, main)).ok_or_else(|| {
         let others = launchable(classes).into_iter().map(|(class, _)| dotted(classes, class)).collect();

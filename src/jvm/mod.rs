@@ -1,11 +1,13 @@
 //! The front end for JVM programs.
 //!
-//! Files ([`classpath`]) are read (`classfile`) and linked (`link`) up front. A body is made on
+//! Files (`classpath`) are read (`classfile`) and linked (`link`) up front. A body is made on
 //! request: `bytecode` turns it into a graph of values, and `lower` turns that into statements, with
 //! the help of `models` for what the runtime does unseen and of `reflect` for reflection.
 
 mod bytecode;
 mod classfile;
+// It is public for the tests, and no part of the library's interface.
+#[doc(hidden)]
 pub mod classpath;
 mod declarations;
 mod entries;

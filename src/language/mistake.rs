@@ -7,6 +7,8 @@ use std::sync::Arc;
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use itertools::Itertools;
 
+use crate::text::did_you_mean;
+
 pub struct SourceFile {
     pub path: String,
     pub text: String,
@@ -58,10 +60,6 @@ pub fn report(mistakes: &[Mistake]) -> String {
 
 /// Says that there is no `what` called `name`, and suggests the nearest of `known`.
 pub fn unknown<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> String {
-    let nearest =
-        known.map(|other| (strsim::damerau_levenshtein(&name.to_lowercase(), &other.to_lowercase()), other)).min();
-    match nearest.filter(|&(distance, _)| distance <= name.len().div_ceil(3)) {
-        Some((_, other)) => format!("there is no {what} `{name}`; did you mean `{other}`?"),
-        None => format!("there is no {what} `{name}`"),
-    }
+    let hint = did_you_mean(name, name.len().div_ceil(3), known).map(|hint| format!("; {hint}"));
+    format!("there is no {what} `{name}`{}", hint.unwrap_or_default())
 }

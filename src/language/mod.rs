@@ -1,6 +1,6 @@
 //! The language of `rules/*.dl`: crepe's syntax, with includes and typed functions.
 //!
-//! The build script compiles this module too, so it uses nothing else of the crate.
+//! The build script compiles this module too, so it uses nothing else of the crate but `text`.
 
 pub mod ast;
 pub mod check;

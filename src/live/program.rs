@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::call_ids::{CallIds, Shape};
 use super::load::Load;
 use super::{CallId, SharedMap, Version};
-use crate::program::names::{listed, nearest};
+use crate::program::names::{listed, no_class};
 use crate::program::{
     Body, Call, Class, ClassDeclaration, ClassFacts, Field, Global, IdKind, Method, MethodDeclaration, Origin, Program,
     Role, Selector, Topic, find_methods,
@@ -89,10 +89,8 @@ impl LiveProgram {
     pub fn class(&self, name: &str) -> Result<Class> {
         let all = || (0..self.classes.len()).map(Class::at).filter(|&class| self.has_class(class));
         let wanted = name.replace('.', "/");
-        all().find(|&class| self.class_name(class).replace('.', "/") == wanted).ok_or_else(|| {
-            let near = nearest(name, all().map(|class| self.class_name(class)));
-            Error::Setup(format!("there is no class {name}{}", listed("; did you mean one of these?", near)))
-        })
+        let found = all().find(|&class| self.class_name(class).replace('.', "/") == wanted);
+        found.ok_or_else(|| no_class(name, all().map(|class| self.class_name(class))))
     }
 
     /// The id of the method with exactly this name, whether or not it exists: `Cat.purr`, or `pets/Cat.purr:()V`.

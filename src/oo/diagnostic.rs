@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 
+use crate::text::{did_you_mean, is_unprintable};
+
 /// How many errors a report shows.
 pub const MAX_ERRORS: usize = 20;
 
@@ -74,10 +76,9 @@ fn printable(text: &str, limit: usize) -> String {
     shown
 }
 
-/// Whether a character can move a terminal's cursor or reorder its text.
+/// A tab is part of a program's layout.
 pub fn is_unsafe(character: char) -> bool {
-    character != '\t'
-        && (character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}'))
+    character != '\t' && is_unprintable(character)
 }
 
 /// The mistakes in one program: one more than is shown, so that a report can tell it is cut short.
@@ -130,12 +131,5 @@ pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     if length > CONTEXT {
         return None;
     }
-    let (lower, tolerance) = (word.to_lowercase(), (length + 1) / 3);
-    let (_, best) = candidates
-        .into_iter()
-        .filter(|&candidate| candidate != word && candidate.len().abs_diff(word.len()) <= 4 * tolerance)
-        .map(|candidate| (strsim::osa_distance(&lower, &candidate.to_lowercase()), candidate))
-        .filter(|&(distance, _)| distance <= tolerance)
-        .min()?;
-    Some(format!("did you mean `{best}`?"))
+    did_you_mean(word, (length + 1) / 3, candidates.into_iter().filter(|&candidate| candidate != word))
 }

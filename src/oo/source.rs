@@ -164,5 +164,5 @@ impl<'s> Section<'s> {
 }
 
 fn uncommented(line: &str) -> &str {
-    line.split('#').next().unwrap_or_default().trim()
+    text::uncommented(line).trim()
 }

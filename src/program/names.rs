@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::{Class, Method, Program, Role};
-use crate::{Error, Result};
+use crate::{Error, Result, text};
 
 /// How many candidates a message lists.
 const SHOWN: usize = 10;
@@ -74,7 +74,7 @@ pub fn find_methods(program: &dyn Program, name: &str) -> Result<Vec<Method>> {
             let without_parameters = wanted.split('(').next().unwrap_or(wanted);
             near = nearest(without_parameters, candidates.iter().map(qualified));
         }
-        return Err(Error::Setup(format!("there is no method {name}{}", listed("; did you mean one of these?", near))));
+        return Err(not_found("method", name, near));
     }
     if !found.iter().map(|(_, name)| without_descriptor(name)).all_equal() {
         let meanings = listed("; it may mean:", found.into_iter().map(qualified).collect());
@@ -114,7 +114,7 @@ pub(crate) fn nearest(wanted: &str, names: impl Iterator<Item = String>) -> Vec<
     for name in names {
         let lower = plain(&name);
         let end = lower.rmatch_indices('.').nth(dots).map_or(&*lower, |(dot, _)| &lower[dot + 1..]);
-        let is_near = |it: &str| it.len().abs_diff(wanted.len()) <= slips && strsim::osa_distance(it, &wanted) <= slips;
+        let is_near = |it: &str| text::slips(it, &wanted, slips).is_some();
         if is_near(end) || is_near(&lower) {
             near.push(name);
         } else if lower.rsplit('.').next() == wanted.rsplit('.').next() {
@@ -122,6 +122,15 @@ pub(crate) fn nearest(wanted: &str, names: impl Iterator<Item = String>) -> Vec<
         }
     }
     if near.is_empty() { namesakes } else { near }
+}
+
+/// Says that there is no class `name`, and suggests the nearest of `known`.
+pub(crate) fn no_class(name: &str, known: impl Iterator<Item = String>) -> Error {
+    not_found("class", name, nearest(name, known))
+}
+
+fn not_found(what: &str, name: &str, near: Vec<String>) -> Error {
+    Error::Setup(format!("there is no {what} {name}{}", listed("; did you mean one of these?", near)))
 }
 
 /// The introduction and the first few names, each on a line; nothing if there are none.

@@ -24,8 +24,8 @@ pub(crate) use json::Stream;
 use std::borrow::Cow;
 use std::cell::OnceCell;
 
-pub use crate::graph::Scope;
 use crate::graph::{CallGraph, Node};
+use crate::text::is_unprintable;
 
 /// `name` with its control characters escaped, so that it can neither end a line nor drive a terminal.
 pub fn printable(name: &str) -> Cow<'_, str> {
@@ -35,11 +35,6 @@ pub fn printable(name: &str) -> Cow<'_, str> {
     name.chars()
         .map(|letter| if is_unprintable(letter) { letter.escape_default().to_string() } else { letter.to_string() })
         .collect()
-}
-
-/// Whether a character can end a line, move a terminal's cursor or reorder its text.
-fn is_unprintable(letter: char) -> bool {
-    letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 fn is_plain(text: &str) -> bool {

@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use super::{Scope, printable};
-use crate::graph::{CallGraph, CallSite};
+use super::printable;
+use crate::graph::{CallGraph, CallSite, Scope};
 use crate::oo::OoProgram;
 use crate::program::{CallKind, Target};
 

@@ -9,6 +9,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
 
 use calligraph::Error;
+use calligraph::text::has_extension;
 use notify::event::{AccessKind, EventKindMask, ModifyKind};
 use notify::{Config, Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 use same_file::Handle;
@@ -157,7 +158,7 @@ impl Places {
             let folder = || path.parent()?.canonicalize().ok();
             if path.ends_with("*") {
                 places.listed.extend(folder().map(|folder| (folder, "jar")));
-            } else if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("class")) {
+            } else if has_extension(&path, "class") {
                 // Its nested classes are read with it.
                 places.listed.extend(folder().map(|folder| (folder, "class")));
             } else if let Some(tree) = path.canonicalize().ok().filter(|real| real.is_dir()) {
@@ -188,9 +189,8 @@ impl Places {
     }
 
     fn are_changed_by(&self, path: &Path, kind: EventKind) -> bool {
-        let is_listed = |(folder, extension): &(PathBuf, &str)| {
-            path.parent() == Some(folder) && path.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension))
-        };
+        let is_listed =
+            |(folder, extension): &(PathBuf, &str)| path.parent() == Some(folder) && has_extension(path, extension);
         let is_in = |tree: &PathBuf| path.strip_prefix(tree).is_ok_and(|below| !below.iter().any(is_hidden));
         let is_content = matches!(kind, EventKind::Modify(kind) if !matches!(kind, ModifyKind::Name(_)));
         (self.steps.contains(path) || self.listed.iter().any(is_listed) || self.trees.iter().any(is_in))

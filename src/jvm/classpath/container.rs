@@ -6,10 +6,11 @@ use std::path::Path;
 use bytes::Bytes;
 
 use super::entry::{self, Content, Entry};
-use super::listing::{self, has_extension};
+use super::listing;
 use super::manifest::Manifest;
 use super::module_info::ModuleInfo;
 use super::{Tier, limits};
+use crate::text::has_extension;
 use crate::{Error, Result};
 
 const JMOD_MAGIC: &[u8] = b"JM\x01\x00";

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use super::container::{Container, Opener};
-use super::listing::{files_in, has_extension};
+use super::listing::files_in;
 use super::{Tier, image};
 use crate::jvm::classfile::{Outline, Strings};
+use crate::text::has_extension;
 use crate::{Error, Result};
 
 /// JDK 8's boot class path, in its order. Builds differ in which of these they have.

@@ -81,8 +81,3 @@ pub(super) fn files_in(folder: &Path, wanted: impl Fn(&str) -> bool) -> Result<V
     files.sort();
     Ok(files)
 }
-
-/// Whether `name` ends in a dot and `extension`, in any case.
-pub(super) fn has_extension(name: impl AsRef<Path>, extension: &str) -> bool {
-    name.as_ref().extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
-}

@@ -27,6 +27,7 @@ pub use files::{ClassFile, Resource};
 use jdk::{Jdk, Stamp};
 use search::Search;
 
+use crate::text::has_extension;
 use crate::{Error, Result};
 
 /// Where the parts of a program are.
@@ -189,7 +190,7 @@ fn holder_of_main<'a>(containers: &'a mut [Container], main: Option<&str>) -> Re
 
 fn no_classes(locations: &Locations, resources: &[Resource]) -> Error {
     let holds = |extension| {
-        resources.iter().any(|file| file.tier() == Tier::Application && listing::has_extension(file.name(), extension))
+        resources.iter().any(|file| file.tier() == Tier::Application && has_extension(file.name(), extension))
     };
     let advice = if holds("java") {
         "; compile the sources first (javac -d classes FILE.java) and give the folder `classes`"

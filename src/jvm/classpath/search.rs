@@ -1,12 +1,13 @@
 //! The order in which the JVM searches a class path: each jar is followed by what its manifest names.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
 use super::container::{Container, Opener};
-use super::listing::{files_in, has_extension};
+use super::listing::files_in;
 use super::{Locations, Tier};
+use crate::text::has_extension;
 use crate::{Error, Result};
 
 /// The containers of the inputs and their dependencies.
@@ -91,15 +92,7 @@ fn expand_wildcards(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
 
 /// Resolves `relative` as a URL is resolved, where `..` drops a name without looking at the disk.
 fn resolve(jar: &Path, relative: &Path) -> PathBuf {
-    let mut resolved = jar.parent().unwrap_or(jar).to_owned();
-    for part in relative.components() {
-        match part {
-            Component::CurDir => {}
-            Component::ParentDir => _ = resolved.pop(),
-            _ => resolved.push(part),
-        }
-    }
-    resolved
+    path_clean::clean(jar.parent().unwrap_or(jar).join(relative))
 }
 
 fn declared_mains(container: &Container) -> Vec<String> {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::container::Container;
 use super::{Resource, internal_name};
-use crate::Result;
+use crate::{Result, text};
 
 type Services = BTreeMap<String, Vec<String>>;
 
@@ -25,11 +25,8 @@ pub(super) fn collect(
         else {
             continue;
         };
-        for line in String::from_utf8_lossy(&resource.bytes()?).split(['\n', '\r']) {
-            let provider = line.split_once('#').map_or(line, |(before_comment, _)| before_comment).trim();
-            if !provider.is_empty() {
-                pairs.push((internal_name(service), internal_name(provider)));
-            }
+        for provider in text::entries(&String::from_utf8_lossy(&resource.bytes()?)) {
+            pairs.push((internal_name(service), internal_name(provider)));
         }
     }
     let mut seen = FxHashSet::default();

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{Assumption, Effect, Methods, Models, Operation, Part, Path, Placement, Root, Row, Step, Value};
 use crate::jvm::bytecode::Operand;
+use crate::text::uncommented;
 use crate::{Error, Result};
 
 type Parsed<T> = Result<T, String>;
@@ -20,7 +21,7 @@ impl Models {
     pub(super) fn parse(&mut self, file: &str, text: &str, is_users: bool) -> Result<()> {
         let mut group = Group::default();
         for (index, line) in text.lines().enumerate() {
-            let line = line.split('#').next().unwrap_or_default();
+            let line = uncommented(line);
             let words: Vec<_> = line.split_whitespace().collect();
             let outcome = match words[..] {
                 [] => Ok(()),
