@@ -2,27 +2,24 @@
 //!
 //!     cargo bench --bench live -- [--edits N] [--workers N] [ALGORITHM...]
 
+mod support;
+
 use std::num::NonZeroUsize;
-use std::process::Command;
+use std::process::{Command, ExitCode};
 use std::time::Instant;
 
-use calligraph::jvm::{JvmProgram, Locations, Options};
+use calligraph::jvm::JvmProgram;
 use calligraph::live::{Edit, LiveProgram, Session, Version};
 use calligraph::oo::{Source, generate};
 use calligraph::program::{CallKind, Program, Role};
 use calligraph::{Algorithm, Settings, Workers};
 use clap::Parser;
 use itertools::Itertools;
-
-#[path = "support/statistics.rs"]
-mod statistics;
-
-use statistics::{median, quantile};
+use support::statistics::{median, quantile};
+use support::{FLAG, JAVAC, Result};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
-type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
 const FRESH_RUNS: usize = 15;
 
@@ -39,18 +36,15 @@ struct Arguments {
     /// Measure in this process
     #[arg(long, hide = true)]
     here: bool,
-    #[arg(long, hide = true)]
-    bench: bool,
 }
 
-fn main() -> Outcome {
-    let arguments = Arguments::parse();
+fn main() -> ExitCode {
+    support::run(table)
+}
+
+fn table(arguments: Arguments) -> Result {
     if arguments.here {
         return measure(&arguments.algorithms[0], &arguments);
-    }
-    // `cargo test --all-targets` runs this too, without the flag.
-    if !arguments.bench {
-        return Ok(());
     }
     println!(
         "| | Program | Fresh run | Median update | Ratio | 99th percentile | Ratio | Until the engine is done | Ratio | Warm-up | MB in each fifth of the edits |"
@@ -60,22 +54,19 @@ fn main() -> Outcome {
     for algorithm in &arguments.algorithms {
         let (edits, workers) = (arguments.edits.to_string(), arguments.workers.to_string());
         let mut child = Command::new(std::env::current_exe()?);
-        if !child.args(["--here", "--edits", &edits, "--workers", &workers, algorithm]).status()?.success() {
+        if !child.args([FLAG, "--here", "--edits", &edits, "--workers", &workers, algorithm]).status()?.success() {
             return Err(format!("{algorithm} failed").into());
         }
     }
     Ok(())
 }
 
-fn measure(name: &str, arguments: &Arguments) -> Outcome {
+fn measure(name: &str, arguments: &Arguments) -> Result {
     let algorithm = Algorithm::named(name).ok_or("no such algorithm")?;
     let text = (name == "cpa").then(|| generate::application(100_000, 1));
     let load = || match &text {
         Some(text) => Version::of(Source::new("application.oo", text)),
-        None => {
-            let locations = Locations { main: Some("com.sun.tools.javac.Main".to_owned()), ..Locations::default() };
-            JvmProgram::load(&Options { locations, ..Options::default() }).map(Version::from)
-        }
+        None => JvmProgram::load(&support::application(JAVAC, Vec::new())).map(Version::from),
     };
     let mut settings = Settings::default();
     settings.workers = Some(Workers::threads(arguments.workers));

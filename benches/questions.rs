@@ -2,23 +2,19 @@
 //!
 //! `cargo bench --bench questions [-- ALGORITHM...]`, with the default JDK.
 
-#[path = "support/process.rs"]
-mod process;
-#[path = "support/statistics.rs"]
-mod statistics;
+mod support;
 
 use std::io::{BufWriter, Write};
 use std::process::{Command, ExitCode};
 use std::time::Instant;
 
 use calligraph::graph::{Direction, Scope, Selection, View};
-use calligraph::jvm::{JvmProgram, Locations, Options};
+use calligraph::jvm::JvmProgram;
 use calligraph::program::{Program, find_methods};
 use calligraph::teaching::{Listing, Rounds};
 use calligraph::{Algorithm, Settings, explore::Atlas, oo::Source, query, report};
-use statistics::median;
-
-type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
+use support::statistics::median;
+use support::{CALLIGRAPH, JAVAC, Result, process};
 
 const ALONE: &str = "--format methods";
 #[rustfmt::skip]
@@ -39,22 +35,20 @@ struct Subject {
 
 const SUBJECTS: [Subject; 2] = [
     Subject { input: "inputs/running.oo", methods: ["main", "Square.area", "unused"], runs: 51 },
-    Subject {
-        input: "com.sun.tools.javac.Main",
-        methods: ["Attr.attribTree", "Attr.visitLambda", "JavacTool.run"],
-        runs: 3,
-    },
+    Subject { input: JAVAC, methods: ["Attr.attribTree", "Attr.visitLambda", "JavacTool.run"], runs: 3 },
 ];
 
+#[derive(clap::Parser)]
+struct Arguments {
+    #[arg(default_values = ["rta", "0cfa"])]
+    algorithms: Vec<String>,
+}
+
 fn main() -> ExitCode {
-    let (flags, mut algorithms): (Vec<_>, Vec<_>) = std::env::args().skip(1).partition(|it| it.starts_with("--"));
-    // `cargo test --all-targets` runs this too, without the flag.
-    if !flags.iter().any(|flag| flag == "--bench") {
-        return ExitCode::SUCCESS;
-    }
-    if algorithms.is_empty() {
-        algorithms = ["rta", "0cfa"].map(String::from).into();
-    }
+    support::run(tables)
+}
+
+fn tables(Arguments { algorithms }: Arguments) -> Result {
     let mut missed = 0;
     for algorithm in &algorithms {
         println!("\nUnder {algorithm}, as time over that of `{ALONE}` (target: at most {TARGET})\n");
@@ -67,11 +61,11 @@ fn main() -> ExitCode {
         }
     }
     println!("\n{missed} targets missed");
-    if missed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    if missed == 0 { Ok(()) } else { Err("some questions are too slow".into()) }
 }
 
 /// Answers a question into a file, and gives the seconds that this took and the bytes.
-type Way = fn(&Subject, &str, &str) -> Outcome<(f64, usize)>;
+type Way = fn(&Subject, &str, &str) -> Result<(f64, usize)>;
 
 fn ratio(subject: &Subject, way: Way, question: &str, algorithm: &str) -> f64 {
     let seconds = |question, algorithm| {
@@ -89,27 +83,21 @@ fn command(
     Subject { input, methods: [caller, live, dead], .. }: &Subject,
     question: &str,
     algorithm: &str,
-) -> Outcome<(f64, usize)> {
+) -> Result<(f64, usize)> {
     let line = question.replace("CALLER", caller).replace("LIVE", live).replace("DEAD", dead);
-    let mut command = Command::new(env!("CARGO_BIN_EXE_calligraph"));
+    let mut command = Command::new(CALLIGRAPH);
     command.args(line.split(' ')).args(["--algo", algorithm]).args((!input.ends_with(".oo")).then_some("--main"));
     Ok(process::measure(command.arg(input)).map(|run| (run.seconds, run.output.len()))?)
 }
 
-fn library(subject: &Subject, question: &str, algorithm: &str) -> Outcome<(f64, usize)> {
+fn library(subject: &Subject, question: &str, algorithm: &str) -> Result<(f64, usize)> {
     let (mut out, algorithm) = (BufWriter::with_capacity(1 << 16, tempfile::tempfile()?), named(algorithm));
     let start = Instant::now();
     if subject.input.ends_with(".oo") {
         answer(&Source::read(subject.input)?.programs()?[0], subject, question, algorithm, &mut out)?;
     } else {
-        let locations = Locations { main: Some(subject.input.into()), ..Locations::default() };
-        answer(
-            &JvmProgram::load(&Options { locations, ..Options::default() })?,
-            subject,
-            question,
-            algorithm,
-            &mut out,
-        )?;
+        let program = JvmProgram::load(&support::application(subject.input, Vec::new()))?;
+        answer(&program, subject, question, algorithm, &mut out)?;
     }
     let file = out.into_inner()?;
     Ok((start.elapsed().as_secs_f64(), file.metadata()?.len() as usize))
@@ -120,12 +108,12 @@ fn named(algorithm: &str) -> &'static Algorithm {
 }
 
 #[rustfmt::skip]
-fn answer(program: &dyn Program, subject: &Subject, question: &str, algorithm: &Algorithm, out: &mut impl Write) -> Outcome {
+fn answer(program: &dyn Program, subject: &Subject, question: &str, algorithm: &Algorithm, out: &mut impl Write) -> Result {
     use report::answer_text as text;
     let (settings, own, all) = (&Settings::default(), &Selection::default(), &Scope::All.into());
     let (graph, find) = (|| algorithm.analyse(program), |at: usize| find_methods(program, subject.methods[at]));
     let why = |at| algorithm.inquire(program, settings, |it| query::why(it, &find(at)?, own));
-    let around = |at, way| Outcome::Ok(query::neighbours(&graph()?, &find(at)?, way, usize::MAX, own));
+    let around = |at, way| Result::Ok(query::neighbours(&graph()?, &find(at)?, way, usize::MAX, own));
     let heading = report::Heading { program: program.name(), algorithm: algorithm.name() };
     Ok(match question {
         ALONE => report::methods(&View::new(&graph()?, own), out),

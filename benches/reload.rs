@@ -2,30 +2,33 @@
 //!
 //! `cargo bench --bench reload [-- MAIN JAR...]`, with the default JDK. The default is Debian's jflex.
 
-#[path = "support/statistics.rs"]
-mod statistics;
+mod support;
 
 use std::path::PathBuf;
-use std::process::Command;
+use std::process::{Command, ExitCode};
 use std::time::Instant;
 
-use calligraph::jvm::{Locations, Options};
+use calligraph::Algorithm;
 use calligraph::live::{LiveProgram, Version};
 use calligraph::oo::{Source, generate};
-use calligraph::{Algorithm, Result};
+use support::{Result, process, statistics};
 
-const JFLEX: [&str; 3] = ["jflex.Main", "/usr/share/java/jflex.jar", "/usr/share/java/cup.jar"];
 const RUNS: usize = 7;
 
-fn main() -> Result<()> {
-    let (flags, mut jvm): (Vec<_>, Vec<_>) = std::env::args().skip(1).partition(|it| it.starts_with("--"));
-    // `cargo test --all-targets` runs this too, without the flag.
-    if !flags.iter().any(|flag| flag == "--bench") {
-        return Ok(());
-    }
-    if jvm.is_empty() {
-        jvm = JFLEX.map(String::from).into();
-    }
+#[derive(clap::Parser)]
+struct Arguments {
+    #[arg(default_value = "jflex.Main")]
+    main: String,
+    /// The first has the main class
+    #[arg(default_values = ["/usr/share/java/jflex.jar", "/usr/share/java/cup.jar"])]
+    jars: Vec<PathBuf>,
+}
+
+fn main() -> ExitCode {
+    support::run(table)
+}
+
+fn table(Arguments { main, jars }: Arguments) -> Result {
     println!("| Program | Load and `rta` | Bodies | Load again | Find what changed | Bodies lowered again |");
     println!("|---|--:|--:|--:|--:|--:|");
 
@@ -34,25 +37,21 @@ fn main() -> Result<()> {
     measure("`.oo`, 100,000 lines", |turn| Version::of(Source::new("large.oo", &texts[turn % 2])))?;
 
     // The main class, in a folder before its jar, with another minor version at each turn.
-    let (folder, file) =
-        (tempfile::tempdir().expect("a scratch folder"), format!("{}.class", jvm[0].replace('.', "/")));
-    let jar = std::path::absolute(&jvm[1]).expect("a path");
-    let status = Command::new("jar").arg("xf").arg(jar).arg(&file).current_dir(&folder).status();
-    assert!(status.is_ok_and(|status| status.success()), "the JDK's `jar` unpacks {file}");
-    let inputs = [folder.path().to_owned()].into_iter().chain(jvm[1..].iter().map(PathBuf::from)).collect();
-    let options = Options {
-        locations: Locations { inputs, main: Some(jvm[0].clone()), ..Locations::default() },
-        ..Options::default()
-    };
-    let (file, mut bytes) = (folder.path().join(&file), std::fs::read(folder.path().join(&file)).expect("the class"));
-    measure(&jvm[0], |turn| {
+    let (folder, file) = (tempfile::tempdir()?, format!("{}.class", main.replace('.', "/")));
+    process::measure(
+        Command::new("jar").arg("xf").arg(std::path::absolute(&jars[0])?).arg(&file).current_dir(&folder),
+    )?;
+    let options = support::application(&main, [vec![folder.path().to_owned()], jars].concat());
+    let file = folder.path().join(file);
+    let mut bytes = std::fs::read(&file)?;
+    measure(&main, |turn| {
         bytes[5] = turn as u8;
         std::fs::write(&file, &bytes).expect("the class is written");
         Version::load(&options)
     })
 }
 
-fn measure(name: &str, mut load: impl FnMut(usize) -> Result<Version>) -> Result<()> {
+fn measure(name: &str, mut load: impl FnMut(usize) -> calligraph::Result<Version>) -> Result {
     let start = Instant::now();
     let mut program = LiveProgram::new(load(0)?);
     Algorithm::named("rta").expect("it is shipped").analyse(&program)?;

@@ -1,15 +1,9 @@
 //! Runs calligraph beside other call graph builders, on the same programs and the same JDK.
 
-#[path = "../support/corpus.rs"]
-mod corpus;
 mod peer;
-#[path = "../support/process.rs"]
-mod process;
 mod run;
-#[path = "../support/statistics.rs"]
-mod statistics;
-#[path = "../support/subject.rs"]
-mod subject;
+#[path = "../support/mod.rs"]
+mod support;
 mod table;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -17,13 +11,12 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use clap::Parser;
-use corpus::Corpus;
 use peer::{Installed, PEERS};
 use run::{Caps, Entrant, Outcome};
 use serde_json::json;
-use subject::Subject;
-
-type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+use support::corpus::Corpus;
+use support::subject::Subject;
+use support::{JAVAC, Result};
 
 const ALGORITHMS: [&str; 6] = ["cha", "rta", "xta", "vta", "0cfa", "pta"];
 
@@ -50,21 +43,13 @@ struct Options {
     /// One more option for the peers' JVMs, such as -XX:+UseParallelGC; may be repeated
     #[arg(long, value_name = "OPTION", allow_hyphen_values = true)]
     jvm: Vec<String>,
-    /// Passed by `cargo bench`, and not by `cargo test --all-targets`
-    #[arg(long, hide = true)]
-    bench: bool,
 }
 
 fn main() -> ExitCode {
-    let options = Options::parse();
-    if !options.bench {
-        return ExitCode::SUCCESS;
-    }
-    corpus::conclude(compare_all(&options))
+    support::run(|options| compare_all(&options))
 }
 
-/// Prints the tables, and returns what went wrong with single subjects.
-fn compare_all(options: &Options) -> Result<Vec<String>> {
+fn compare_all(options: &Options) -> Result {
     let jdk = options.corpus.jdk()?;
     let subjects = options.corpus.subjects(built_in(&jdk)?)?;
     let chosen = options.peer.iter().filter_map(|name| PEERS.iter().find(|peer| peer.name == name));
@@ -73,7 +58,8 @@ fn compare_all(options: &Options) -> Result<Vec<String>> {
     let Caps { seconds, megabytes } = options.caps;
     println!("Runs to a median: {}. Caps: {seconds} s and {megabytes} MB. JDK: {}.", options.runs, jdk.display());
     let problem = |(name, subject)| Some(format!("{name}: {}", compare(name, subject, &peers, options).err()?));
-    Ok(subjects.iter().map(|(name, subject)| (name.as_str(), subject)).filter_map(problem).collect())
+    let subjects = subjects.iter().map(|(name, subject)| (name.as_str(), subject));
+    support::conclude(&subjects.filter_map(problem).collect::<Vec<_>>())
 }
 
 fn compare(name: &str, subject: &Subject, peers: &[Installed], options: &Options) -> Result<()> {
@@ -140,7 +126,7 @@ fn built_in(jdk: &Path) -> Result<BTreeMap<String, Subject>> {
             "packages": [],
             "classpath": [],
             "jdk_package": "com/sun/tools/javac/",
-            "main": "com.sun.tools.javac.Main",
+            "main": JAVAC,
             "args": ["Job.java"],
             "inputs": { "Job.java": [include_str!("../drivers/Job.java")] },
             "creates": "Job.class",

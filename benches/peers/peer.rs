@@ -4,9 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::Result;
-use crate::process::{attempt, measure};
-use crate::subject::Subject;
+use crate::support::Result;
+use crate::support::process::{attempt, measure};
+use crate::support::subject::Subject;
 
 const SOURCES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/drivers");
 const BUILT: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/peers");

@@ -3,9 +3,9 @@
 use std::collections::{BTreeSet, HashSet};
 use std::process::{Command, Stdio};
 
-use crate::Result;
 use crate::peer::OUT_OF_MEMORY;
-use crate::process::{Measured, attempt};
+use crate::support::Result;
+use crate::support::process::{Measured, attempt};
 
 #[derive(Clone, Copy, clap::Args)]
 pub struct Caps {

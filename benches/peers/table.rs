@@ -1,8 +1,8 @@
 //! Prints one subject's results as a Markdown table.
 
 use crate::run::{Caps, Entrant, Figures, Outcome};
-use crate::statistics::median;
-use crate::subject::percent;
+use crate::support::statistics::median;
+use crate::support::subject::percent;
 
 /// The algorithm whose fastest peer this one is held against.
 pub fn rival(algorithm: &str) -> &str {

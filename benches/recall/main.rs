@@ -2,14 +2,8 @@
 
 #[path = "../../tests/support/algorithms.rs"]
 mod algorithms;
-#[path = "../support/corpus.rs"]
-mod corpus;
-#[path = "../support/process.rs"]
-mod process;
-#[path = "../support/statistics.rs"]
-mod statistics;
-#[path = "../support/subject.rs"]
-mod subject;
+#[path = "../support/mod.rs"]
+mod support;
 mod table;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -19,12 +13,11 @@ use std::process::ExitCode;
 
 use algorithms::refines;
 use clap::Parser;
-use corpus::Corpus;
-use process::Measured;
-use subject::Subject;
+use support::Result;
+use support::corpus::Corpus;
+use support::process::{self, Measured};
+use support::subject::Subject;
 use table::{Score, Table};
-
-type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 /// Prints the recall table. Fails if a program cannot be measured, or a finer graph leaves a coarser one.
 #[derive(Parser)]
@@ -38,21 +31,13 @@ struct Options {
     /// List the executed methods that were missed, in DIR/PROGRAM.ALGORITHM.txt
     #[arg(long, value_name = "DIR")]
     missed: Option<PathBuf>,
-    /// Passed by `cargo bench`, and not by `cargo test --all-targets`
-    #[arg(long, hide = true)]
-    bench: bool,
 }
 
 fn main() -> ExitCode {
-    let options = Options::parse();
-    if !options.bench {
-        return ExitCode::SUCCESS;
-    }
-    corpus::conclude(run(&options))
+    support::run(|options| measure_all(&options))
 }
 
-/// Prints the table, and returns what went wrong with single programs.
-fn run(options: &Options) -> Result<Vec<String>> {
+fn measure_all(options: &Options) -> Result {
     let subjects = options.corpus.subjects(BTreeMap::new())?;
     let java = options.corpus.jdk()?.join("bin/java");
 
@@ -66,7 +51,7 @@ fn run(options: &Options) -> Result<Vec<String>> {
     if problems.is_empty() && options.algo.len() > 1 {
         println!("\nEvery graph lies within those of the coarser algorithms.");
     }
-    Ok(problems)
+    support::conclude(&problems)
 }
 
 /// Adds a program's row, and returns the breaches of containment.

@@ -1,7 +1,7 @@
 //! Prints the measurements as a Markdown table, a row at a time.
 
-use crate::statistics::median;
-use crate::subject::percent;
+use crate::support::statistics::median;
+use crate::support::subject::percent;
 
 /// What one algorithm made of one program.
 #[derive(Clone, Copy)]

@@ -3,10 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::process::ExitCode;
 
-use crate::Result;
-use crate::subject::{self, Subject};
+use super::subject::{self, Subject};
+use super::{CALLIGRAPH, Result};
 
 #[derive(clap::Args)]
 pub struct Corpus {
@@ -45,7 +44,7 @@ impl Corpus {
 
     /// Prints the whole graph in a format, the JDK's part included.
     pub fn calligraph(&self, subject: &Subject, algorithm: &str, format: &str) -> Result<Command> {
-        let mut command = Command::new(self.calligraph.as_deref().unwrap_or(env!("CARGO_BIN_EXE_calligraph").as_ref()));
+        let mut command = Command::new(self.calligraph.as_deref().unwrap_or(CALLIGRAPH.as_ref()));
         command.args(["--algo", algorithm, "--all", "--format", format, "--main", &subject.main]);
         command.arg("--jdk").arg(self.jdk()?).args(&subject.classpath);
         Ok(command)
@@ -59,11 +58,4 @@ fn jdk_in(folder: &str) -> std::result::Result<PathBuf, String> {
 fn home_of(java: &Path) -> Result<PathBuf> {
     let found = which::which(java).map_err(|error| format!("{}: {error}", java.display()))?;
     Ok(found.canonicalize()?.ancestors().nth(2).ok_or("`java` is not in a JDK")?.into())
-}
-
-/// Prints what went wrong, with single programs or with the whole run. Either is a failure.
-pub fn conclude(outcome: Result<Vec<String>>) -> ExitCode {
-    let problems = outcome.unwrap_or_else(|error| vec![error.to_string()]);
-    problems.iter().for_each(|problem| eprintln!("error: {problem}"));
-    if problems.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

@@ -8,7 +8,7 @@ use std::process::{Command, Stdio};
 
 use serde::Deserialize;
 
-use crate::Result;
+use super::Result;
 
 /// Makes HotSpot list the methods that it entered. A compiler would add those that it only looked at.
 const TRACING: [&str; 4] =

@@ -2,14 +2,17 @@
 //!
 //!     cargo bench --bench yardstick -- [TABLE [PROGRAM]]
 
+#[path = "../support/mod.rs"]
+mod support;
 mod worklist;
 
 use std::path::PathBuf;
+use std::process::ExitCode;
 use std::sync::Mutex;
 use std::time::Instant;
 
 use calligraph::Algorithm;
-use calligraph::jvm::{JvmProgram, Locations, Options};
+use calligraph::jvm::JvmProgram;
 use calligraph::program::{Body, Class, ClassFacts, Method, Program, Role, Selector};
 use clap::Parser;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -23,23 +26,15 @@ struct Arguments {
     table: PathBuf,
     #[arg(default_value = "scalac")]
     program: String,
-    /// Passed by `cargo bench`, and not by `cargo test --all-targets`
-    #[arg(long, hide = true)]
-    bench: bool,
 }
 
-#[derive(serde::Deserialize)]
-struct Subject {
-    classpath: Vec<PathBuf>,
-    main: String,
+fn main() -> ExitCode {
+    support::run(compare)
 }
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let Arguments { table, program: name, bench: true } = Arguments::parse() else { return Ok(()) };
-    let mut subjects: FxHashMap<String, Subject> = serde_json::from_slice(&std::fs::read(table)?)?;
-    let Subject { classpath, main } = subjects.remove(&name).ok_or("the table has no such program")?;
-    let locations = Locations { inputs: classpath, main: Some(main), ..Locations::default() };
-    let program = JvmProgram::load(&Options { locations, ..Options::default() })?;
+fn compare(Arguments { table, program: name }: Arguments) -> support::Result {
+    let subject = support::subject::read_table(&table)?.remove(&name).ok_or("the table has no such program")?;
+    let program = JvmProgram::load(&support::application(&subject.main, subject.classpath))?;
     let (program, rules) =
         (Remembering { program, bodies: Mutex::default() }, Algorithm::named("0cfa").ok_or("no 0cfa")?);
     rules.analyse(&program)?;
