@@ -54,7 +54,7 @@ impl<T> Deref for Shared<'_, T> {
 
 #[allow(warnings, clippy::all, reason = "generated code")]
 mod generated {
-    use super::{Compiled, Shared};
+    use super::*;
     pub use crate::engine::run::Run;
     pub use crate::engine::store::{Answers, Filter, Image, Preimage, Set, Split};
     pub use crate::engine::tables::{Index, OnDemand, SetTable, Solution, Table, close};
