@@ -116,8 +116,8 @@ fn answer(program: &dyn Program, subject: &Subject, question: &str, algorithm: &
     let around = |at, way| Result::Ok(query::neighbours(&graph()?, &find(at)?, way, usize::MAX, own));
     let heading = report::Heading { program: program.name(), algorithm: algorithm.name() };
     Ok(match question {
-        ALONE => report::methods(&View::new(&graph()?, own), out),
-        "--all --format text" => report::calls(&View::new(&graph()?, all), out),
+        ALONE => report::graph_methods(&View::new(&graph()?, own), out),
+        "--all --format text" => report::graph_text(&View::new(&graph()?, all), out),
         "--all --format json" => report::graph_json(heading, &View::new(&graph()?, all), out),
         "--all --format csv" => report::graph_csv(&View::new(&graph()?, all), out),
         "--all --format dot" => report::graph_dot(&View::new(&graph()?, all), Default::default(), out),

@@ -54,7 +54,7 @@ pub fn print(arguments: &GraphArguments, out: &mut Output) -> Outcome {
 
 fn write_graph(view: &View, analysis: Analysis, display: &Display, out: &mut impl Write) -> io::Result<()> {
     match display.format {
-        Format::Text => report::calls(view, out),
+        Format::Text => report::graph_text(view, out),
         Format::Json => report::graph_json(
             Heading { program: view.graph().program().name(), algorithm: analysis.name() },
             view,
@@ -62,7 +62,7 @@ fn write_graph(view: &View, analysis: Analysis, display: &Display, out: &mut imp
         ),
         Format::Csv => report::graph_csv(view, out),
         Format::Dot => report::graph_dot(view, display.cluster, out),
-        Format::Methods => report::methods(view, out),
+        Format::Methods => report::graph_methods(view, out),
     }
 }
 

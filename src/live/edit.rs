@@ -9,6 +9,7 @@ use crate::program::{Body, Call, CallKind, Class, ClassFacts, Local, Method, Ori
 /// [`Body`], each flow must be well typed, and a global has the same type everywhere.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[allow(missing_docs, reason = "each variant's sentence names its fields")]
+#[non_exhaustive]
 pub enum Edit {
     /// Deletes the call `site` of `method`.
     DeleteCall { method: Method, site: CallId },

@@ -203,6 +203,7 @@ pub struct Gap {
 
 /// What sort of thing is unknown.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
 pub enum GapKind {
     /// A class that is on no path.
     MissingClass,

@@ -20,6 +20,7 @@ const CITED_ALLOCATIONS: usize = 20;
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[allow(missing_docs, reason = "each variant's sentence names its fields")]
+#[non_exhaustive]
 pub enum Obstacle {
     /// It has no code. Calls of it run the `implementations`.
     Abstract { implementations: Vec<String> },

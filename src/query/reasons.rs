@@ -18,6 +18,7 @@ use crate::program::{CallKind, Class, GapKind, Method, Role, Selector, Target, T
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[allow(missing_docs, reason = "each variant's sentence names its fields")]
+#[non_exhaustive]
 pub enum Reason {
     /// The receiver may be of `class`, which is `allocated` there, or of `other_classes` more that select the callee too.
     Receiver { class: String, allocated: Option<Spot>, other_classes: usize },

@@ -9,7 +9,7 @@ use crate::graph::{CallGraph, CallSite, View};
 use crate::program::{CallKind, Target};
 
 /// Writes each method in view on a line, sorted by name.
-pub fn methods(view: &View, out: &mut impl Write) -> io::Result<()> {
+pub fn graph_methods(view: &View, out: &mut impl Write) -> io::Result<()> {
     let nodes: Vec<_> = view.nodes().collect();
     let mut lines: Vec<_> = nodes.into_par_iter().with_min_len(1024).map(printable_name).collect();
     lines.sort();
@@ -17,7 +17,7 @@ pub fn methods(view: &View, out: &mut impl Write) -> io::Result<()> {
 }
 
 /// Writes each method in view, and under it its call sites with their targets.
-pub fn calls(view: &View, out: &mut impl Write) -> io::Result<()> {
+pub fn graph_text(view: &View, out: &mut impl Write) -> io::Result<()> {
     let (graph, names) = (view.graph(), Names::new(view.graph()));
     for caller in view.callers() {
         line(b"", names.of(caller), out)?;

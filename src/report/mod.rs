@@ -15,7 +15,7 @@ pub use dot::{Cluster, graph_dot};
 pub use gaps::{gap_list, gap_summary};
 pub use json::{Heading, JSON_VERSION, graph_json, json};
 pub use lab::lab;
-pub use listing::{calls, methods};
+pub use listing::{graph_methods, graph_text};
 pub use table::{Counts, TableRow, table};
 
 pub(crate) use csv::inert;

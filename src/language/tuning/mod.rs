@@ -2,9 +2,9 @@
 //!
 //! 1. [`normalise`] flattens terms, and gives every lookup its `Given` columns.
 //! 2. [`unfold`] removes tables that only restate another.
-//! 3. [`plan`] cuts rules until each joins at most two growing tables, and keeps `Many` columns
+//! 3. [`plan()`] cuts rules until each joins at most two growing tables, and keeps `Many` columns
 //!    as sets for as long as it can. [`share`] merges the parts that come out alike.
-//! 4. [`schedule`] orders the tables, and [`lower`] writes each rule as [`loops`]. They note the [`shapes`]
+//! 4. [`schedule()`] orders the tables, and [`lower`] writes each rule as [`loops`]. They note the [`shapes`]
 //!    of recursion that the engine has short cuts for.
 
 pub mod ir;
