@@ -1,7 +1,12 @@
-//! Measures the whole process on `.oo` programs, and prints ratios as Markdown tables. A missed target is in bold.
+//! Measures the whole process on generated programs, and prints ratios as Markdown tables. A missed target is in bold.
 //!
 //! `cargo bench --bench scaling`. The lab's baseline is built from `../shared/lab`, if that is there.
 
+#[path = "../tests/support/class_files.rs"]
+#[allow(dead_code, reason = "the tests use the rest")]
+mod class_files;
+#[path = "support/jvm_shapes.rs"]
+mod jvm_shapes;
 #[path = "support/process.rs"]
 mod process;
 #[path = "support/shapes.rs"]
@@ -46,6 +51,7 @@ fn main() -> ExitCode {
     bench.growth();
     bench.against_baseline();
     bench.paradox();
+    bench.jvm_growth();
     println!("\n{} targets missed", bench.missed);
     if bench.missed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
@@ -53,14 +59,26 @@ fn main() -> ExitCode {
 impl Bench {
     /// This comes first and keeps little in memory, since a child's peak is never reported below its parent's.
     fn growth(&mut self) {
-        println!("Ten times the input, as time / memory (target: at most {MOST_GROWTH}x)\n");
-        println!("| Dimension | Shape | `{}` | Slowest |\n|---|---|{}", UP_TO_PTA.join("` | `"), "--:|".repeat(7));
+        growth_heading("input");
         for (dimension, variant, write) in shapes::SHAPES {
             let inputs = SIZES.map(|size| self.file(size, [write(size)]));
             self.growth_row(dimension, variant, &inputs);
         }
         let inputs = [LAB_PROGRAMS / 2, LAB_PROGRAMS * 5].map(|count| self.lab(count));
         self.growth_row("Programs per file", "the lab's, 1,000 and 10,000", &inputs);
+    }
+
+    fn jvm_growth(&mut self) {
+        println!();
+        growth_heading("JVM input");
+        for (dimension, variant, write) in jvm_shapes::SHAPES {
+            let inputs = SIZES.map(|size| {
+                let path = self.folder.path().join(format!("{size}.jar"));
+                class_files::write_jar(&path, &write(size));
+                path
+            });
+            self.growth_row(dimension, variant, &inputs);
+        }
     }
 
     fn growth_row(&mut self, dimension: &str, variant: &str, inputs: &[PathBuf; 2]) {
@@ -140,6 +158,11 @@ impl Bench {
         write().expect("the scratch folder is writable");
         path
     }
+}
+
+fn growth_heading(input: &str) {
+    println!("Ten times the {input}, as time / memory (target: at most {MOST_GROWTH}x)\n");
+    println!("| Dimension | Shape | `{}` | Slowest |\n|---|---|{}", UP_TO_PTA.join("` | `"), "--:|".repeat(7));
 }
 
 fn job(program: impl AsRef<Path>, algorithm: &str, input: &Path) -> Command {

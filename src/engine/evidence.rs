@@ -1,5 +1,7 @@
 //! An analysis's result with all that a graph leaves out: hidden methods, allocations and receivers.
 
+use std::cell::RefCell;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::compiled::queries;
@@ -22,6 +24,8 @@ pub struct Evidence<'a> {
     callees: Callees,
     /// By variable, if the algorithm tells.
     watched: Option<FxHashMap<u32, Set>>,
+    /// Of the allocations of each method that has been asked about.
+    origins: RefCell<FxHashMap<Method, Vec<Origin>>>,
 }
 
 /// A call site of any method, hidden or unreachable ones too.
@@ -47,6 +51,10 @@ pub(crate) struct Allocation {
 
 /// What a variable may hold: an instance of the class, and maybe only those of one [`Allocation::object`].
 pub(crate) type Value = (Class, Option<u32>);
+
+/// All that a variable may hold. Variables that hold the same are equal.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Values(Set);
 
 impl Algorithm {
     /// Analyses `program`, and lends the [`Evidence`] to `ask`.
@@ -103,7 +111,7 @@ impl<'a> Evidence<'a> {
         // In the order of lowering, a pass over them reads the facts from front to back.
         reachable.sort_by_cached_key(|method| facts.load(method.0));
         let reachable = facts.inquiry.analysed.get_or_init(|| reachable).iter().copied().collect();
-        let answer = ask(&Self { run, graph, reachable, callees, watched })?;
+        let answer = ask(&Self { run, graph, reachable, callees, watched, origins: RefCell::default() })?;
         // A question may read bodies that the analysis did not.
         facts.failure.get().map_or(Ok(answer), |error| Err(error.clone()))
     }
@@ -160,13 +168,17 @@ impl<'a> Evidence<'a> {
 
     /// Where an allocation stands. Few are ever asked for, so the facts do not keep it.
     pub(crate) fn origin(&self, allocation: Allocation) -> Origin {
-        let mut body = Body::default();
-        let statements = self.program().lower(allocation.method, &mut body).map(|()| body.statements);
-        let mut origins = statements.into_iter().flatten().filter_map(|statement| match statement {
-            Statement::New { origin, .. } | Statement::Pooled { origin, .. } => Some(origin),
-            _ => None,
-        });
-        origins.nth(allocation.position).unwrap_or_default()
+        let lower = || {
+            let mut body = Body::default();
+            let statements = self.program().lower(allocation.method, &mut body).map(|()| body.statements);
+            let origins = statements.into_iter().flatten().filter_map(|statement| match statement {
+                Statement::New { origin, .. } | Statement::Pooled { origin, .. } => Some(origin),
+                _ => None,
+            });
+            origins.collect()
+        };
+        let mut origins = self.origins.borrow_mut();
+        origins.entry(allocation.method).or_insert_with(lower).get(allocation.position).copied().unwrap_or_default()
     }
 
     /// The type of the method's `this`.
@@ -179,25 +191,25 @@ impl<'a> Evidence<'a> {
     }
 
     /// What the receiver of a virtual call may hold, if the algorithm tells.
-    pub(crate) fn receivers(&self, site: RawSite) -> Option<impl Iterator<Item = Value>> {
+    pub(crate) fn receivers(&self, site: RawSite) -> Option<Values> {
         self.values(site.receiver)
     }
 
     /// Each test with its subject's type, unless that is always null, and what it may hold, if the algorithm tells.
-    pub(crate) fn tests(
-        &self,
-        method: Method,
-    ) -> impl Iterator<Item = (TypeTest, Option<Class>, Option<impl Iterator<Item = Value>>)> {
+    pub(crate) fn tests(&self, method: Method) -> impl Iterator<Item = (TypeTest, Option<Class>, Option<Values>)> {
         self.run.facts.range(method.0, |span| span.tests).map(|at| {
             let (subject, test) = self.run.facts.lowered().tests[at];
             (test, subject.row().map(|[var]| self.type_of(var)), self.values(subject))
         })
     }
 
-    fn values(&self, var: MaybeVar) -> Option<impl Iterator<Item = Value>> {
+    fn values(&self, var: MaybeVar) -> Option<Values> {
         let watched = self.watched.as_ref()?;
-        let values = var.row().and_then(|[var]| watched.get(&var).copied()).unwrap_or_default();
-        Some(self.run.sets.elements(values).map(|value| (Class(self.run.class_of(value)), self.run.object_of(value))))
+        Some(Values(var.row().and_then(|[var]| watched.get(&var).copied()).unwrap_or_default()))
+    }
+
+    pub(crate) fn each(&self, Values(values): Values) -> impl Iterator<Item = Value> {
+        self.run.sets.elements(values).map(|value| (Class(self.run.class_of(value)), self.run.object_of(value)))
     }
 
     /// The unreachable methods, of every role, that `rules/queries/doubt.dl` finds might run.

@@ -1,7 +1,11 @@
 //! Turns the rules' result into a [`CallGraph`], without the methods that a front end made up.
 
+use std::collections::hash_map::Entry;
+use std::ops::Range;
+
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use super::facts::Facts;
 use super::facts::lowered::Lowered;
@@ -9,6 +13,9 @@ use super::store::{Set, Sets, room};
 use crate::Result;
 use crate::graph::{CallGraph, NO_NODE, Parts, SiteParts};
 use crate::program::{Method, Program, Role};
+
+/// A hidden method that leads to no more sets than this is skipped by the hidden ones that call it.
+const FEW_SETS: usize = 16;
 
 /// What each site calls, hidden methods too.
 pub struct Callees(Vec<Set>);
@@ -60,7 +67,8 @@ pub fn graph<'p>(
     (0..).zip(&methods).for_each(|(node, method)| node_of[method.index()] = node);
 
     let mut parts = Parts { first_site: Vec::with_capacity(methods.len() + 1), targets: room(), ..Parts::default() };
-    let mut lists = Lists { program, lowered: &lowered, sets, callees, node_of: &node_of, known: FxHashMap::default() };
+    let (known, onward) = Default::default();
+    let mut lists = Lists { program, lowered: &lowered, sets, callees, node_of: &node_of, known, onward };
     parts.entries = lists.of(sets.collect(program.entries().iter().map(|entry| entry.0)), &mut parts.targets);
     parts.sites.reserve(lowered.sites.len());
     for method in &methods {
@@ -86,7 +94,9 @@ struct Lists<'a> {
     sets: &'a Sets,
     callees: &'a Callees,
     node_of: &'a [u32],
-    known: FxHashMap<Set, std::ops::Range<u32>>,
+    known: FxHashMap<Set, Range<u32>>,
+    /// The sets that lead to the same nodes as a hidden method; `None` while they are being found.
+    onward: FxHashMap<u32, Option<SmallVec<[Set; 4]>>>,
 }
 
 impl Lists<'_> {
@@ -94,7 +104,7 @@ impl Lists<'_> {
         self.node_of.get(method as usize).copied().filter(|&node| node != NO_NODE)
     }
 
-    fn of(&mut self, set: Set, targets: &mut Vec<u32>) -> std::ops::Range<u32> {
+    fn of(&mut self, set: Set, targets: &mut Vec<u32>) -> Range<u32> {
         let start = targets.len() as u32;
         if let Some(node) = set.single().and_then(|method| self.node(method)) {
             targets.push(node);
@@ -107,20 +117,20 @@ impl Lists<'_> {
         start..targets.len() as u32
     }
 
+    fn is_hidden(&self, method: u32) -> bool {
+        self.node(method).is_none() && self.program.role(Method(method)) == Role::Hidden
+    }
+
     /// The nodes in `set`, and those that its hidden methods lead to.
-    fn nodes(&self, set: Set) -> Vec<u32> {
+    fn nodes(&mut self, set: Set) -> Vec<u32> {
         let (mut nodes, mut open, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());
         let mut next = Some(set);
         while let Some(set) = next {
             for method in self.sets.elements(set) {
                 if let Some(node) = self.node(method) {
                     nodes.push(node);
-                } else if self.program.role(Method(method)) == Role::Hidden {
-                    let sites =
-                        self.lowered.number_of(method).map(|number| self.lowered.range(number, |span| span.sites));
-                    open.extend(
-                        sites.unwrap_or_default().map(|site| self.callees.of(site)).filter(|&set| seen.insert(set)),
-                    );
+                } else if self.is_hidden(method) {
+                    open.extend(self.onward(method).filter(|&set| seen.insert(set)));
                 }
             }
             next = open.pop();
@@ -128,6 +138,34 @@ impl Lists<'_> {
         nodes.sort_unstable();
         nodes.dedup();
         nodes
+    }
+
+    /// What a hidden method calls, with short cuts. A chain of them may be as long as a hierarchy is deep.
+    fn onward(&mut self, hidden: u32) -> impl Iterator<Item = Set> {
+        let (lowered, callees) = (self.lowered, self.callees);
+        let called = |method: u32| {
+            let sites = lowered.number_of(method).map(|number| lowered.range(number, |span| span.sites));
+            sites.unwrap_or_default().filter_map(|site| callees.of(site).non_empty())
+        };
+        let mut open = SmallVec::<[_; 8]>::from_elem((hidden, false), 1);
+        while let Some((method, is_ready)) = open.pop() {
+            if is_ready {
+                let mut sets = SmallVec::new();
+                for set in called(method) {
+                    let short_cut = set.single().and_then(|callee| self.onward.get(&callee)?.as_deref());
+                    sets.extend_from_slice(short_cut.filter(|sets| sets.len() <= FEW_SETS).unwrap_or(&[set]));
+                }
+                sets.sort_unstable();
+                sets.dedup();
+                self.onward.insert(method, Some(sets));
+            } else if let Entry::Vacant(entry) = self.onward.entry(method) {
+                entry.insert(None);
+                open.push((method, true));
+                let direct = called(method).filter_map(Set::single).filter(|&callee| self.is_hidden(callee));
+                open.extend(direct.map(|callee| (callee, false)));
+            }
+        }
+        self.onward[&hidden].iter().flatten().copied()
     }
 }
 

@@ -1,9 +1,14 @@
 //! Finds where a program starts: `main`, the methods that the user names, or a library's API.
 
+use std::cell::LazyCell;
+
+use itertools::iproduct;
+use rustc_hash::FxHashSet;
+
 use super::Options;
 use super::classfile::AccessFlags;
 use super::classpath::{ClassPath, Tier};
-use super::link::{Hierarchy, Kind};
+use super::link::{Among, Hierarchy, Signature};
 use crate::program::names::{listed, nearest, no_class};
 use crate::program::{Class, Field, Globs, Method};
 use crate::{Error, Result};
@@ -17,6 +22,9 @@ pub struct Roots {
     pub called: Vec<Method>,
     /// The methods of hidden classes that clients can call through a public supertype.
     pub callbacks: Vec<Method>,
+    /// The methods of tall classes that override another of these. A virtual call of that one stands for theirs,
+    /// which in a chain of n classes would have n²/2 targets.
+    pub overriding: FxHashSet<Method>,
     /// The fields that clients can read and write.
     pub fields: Vec<Field>,
     pub is_library: bool,
@@ -38,30 +46,47 @@ impl Roots {
         }
         roots.called.extend(matching(classes, &options.entries)?);
         roots.called.extend(matching(classes, &options.keep)?);
+        roots.overriding = roots.overriding_in_tall(classes);
         Ok(roots)
     }
 
-    fn add_api(&mut self, classes: &Hierarchy) {
-        let is_public = |class| {
-            let info = classes.info(class);
-            info.flags.contains(AccessFlags::PUBLIC) && !matches!(info.kind, Kind::File(file) if !file.is_exported())
+    fn overriding_in_tall(&self, classes: &Hierarchy) -> FxHashSet<Method> {
+        let methods =
+            || self.called.iter().chain(&self.callbacks).copied().filter(|&it| classes.method(it).is_virtual());
+        let all = LazyCell::new(|| methods().collect::<FxHashSet<_>>());
+        let overrides = |&method: &Method| {
+            let signature @ Signature { name, descriptor, .. } = classes.signature(method);
+            iproduct!(classes.direct_supertypes(classes.owner(method)), [Among::Classes, Among::Interfaces])
+                .flat_map(|(above, among)| classes.nearest(above, among, name, descriptor))
+                .filter_map(|owner| classes.declared_method(owner, name, descriptor))
+                .any(|other| all.contains(&other) && classes.signature(other) == signature)
         };
+        methods().filter(|&method| classes.is_tall(classes.owner(method))).filter(overrides).collect()
+    }
+
+    fn add_api(&mut self, classes: &Hierarchy) {
+        let mut shown = FxHashSet::default();
         for class in application(classes) {
             let is_final = classes.info(class).flags.contains(AccessFlags::FINAL);
             let access = if is_final { AccessFlags::PUBLIC } else { AccessFlags::PUBLIC | AccessFlags::PROTECTED };
             let visible = |owner| classes.methods(owner).filter(move |&method| classes.method(method).is(access));
-            if is_public(class) {
+            if classes.is_public(class) {
                 self.called.extend(visible(class).chain(classes.overloads(class, "<clinit>")));
                 self.fields.extend(classes.fields(class).filter(|&field| classes.field(field).is(access)));
                 // It also shows what it inherits from classes that are not public.
-                for hidden in classes.ancestors(class).skip(1).take_while(|&ancestor| !is_public(ancestor)) {
+                let is_new = |&ancestor: &Class| !classes.is_public(ancestor) && shown.insert((ancestor, is_final));
+                for hidden in classes.ancestors(class).skip(1).take_while(is_new) {
                     self.called.extend(visible(hidden).filter(|&method| classes.method(method).name != "<init>"));
                 }
             } else if let Some(members) = classes.members(class).filter(|members| !members.methods.is_empty()) {
-                let supertypes: Vec<_> = classes.supertypes(class).into_iter().filter(|&it| is_public(it)).collect();
+                let supertypes = (!classes.is_tall(class)).then(|| classes.supertypes(class));
                 self.callbacks.extend(classes.methods(class).zip(&members.methods).filter_map(|(method, it)| {
-                    let overrides = |&above: &Class| classes.declared_method(above, it.name, it.descriptor).is_some();
-                    (it.is_virtual() && it.is(access) && supertypes.iter().any(overrides)).then_some(method)
+                    let declares = |&above: &Class| classes.declares(above, Among::Public, it.name, it.descriptor);
+                    let overrides = || match &supertypes {
+                        Some(supertypes) => supertypes.iter().any(declares),
+                        None => !classes.nearest(class, Among::Public, it.name, it.descriptor).is_empty(),
+                    };
+                    (it.is_virtual() && it.is(access) && overrides()).then_some(method)
                 }));
             }
         }

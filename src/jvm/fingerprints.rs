@@ -10,6 +10,7 @@ use super::index::dependency_of;
 use super::link::Kind;
 use super::world::World;
 use crate::program::fingerprints::digest;
+use crate::program::hierarchy::supertypes_first;
 use crate::program::{Class, Fingerprints, Part};
 
 impl World<'_> {
@@ -18,10 +19,13 @@ impl World<'_> {
         let (in_jdk, others): (Vec<_>, Vec<_>) =
             (0..classes.facts.len()).map(Class::at).partition(|&it| classes.in_jdk(it));
         let own: FxHashMap<_, _> = others.par_iter().map(|&class| (class, self.digests_of(class))).collect();
-        let with_supertypes = |class: Class| {
-            let digests = classes.supertypes(class).into_iter().filter_map(|above| Some(own.get(&above)?.content));
-            digest(&digests.collect::<Vec<_>>())
-        };
+        let mut inherited = vec![0; classes.facts.len()];
+        for class in supertypes_first(inherited.len(), |it| &classes.facts[it.index()]).expect("linking found no cycle")
+        {
+            let above = classes.direct_supertypes(class).map(|above| inherited[above.index()]);
+            inherited[class.index()] = digest(&(own.get(&class).map(|it| it.content), above.collect::<Vec<_>>()));
+        }
+        let with_supertypes = |class: Class| inherited[class.index()];
 
         // A made-up class has the name of the class that it is made for, and so is in its part.
         let mut by_name: Vec<_> = others.iter().map(|&it| (classes.info(it).name, with_supertypes(it), it)).collect();

@@ -46,6 +46,9 @@ use crate::program::{
     Selector, Topic,
 };
 
+/// Listing definers reads every class again. That waits until dispatch has cost several times as much.
+const QUESTIONS_PER_CLASS: usize = 64;
+
 self_cell::self_cell! {
     struct Linked {
         owner: (ClassPath, Strings),
@@ -136,6 +139,14 @@ impl Program for JvmProgram {
 
     fn defines(&self, class: Class, selector: Selector) -> Option<Method> {
         self.with_world(|world| world.defines(class, selector))
+    }
+
+    fn definers(&self, selector: Selector) -> Option<Vec<Class>> {
+        self.with_world(|world| world.classes.definers(world.signature(selector)))
+    }
+
+    fn definers_cost(&self) -> usize {
+        QUESTIONS_PER_CLASS * self.classes().len()
     }
 
     fn lower(&self, method: Method, body: &mut Body) -> Result<()> {

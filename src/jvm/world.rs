@@ -108,7 +108,9 @@ impl<'a> World<'a> {
             Kind::Lambda(_, site) if site.name == signature.name => {
                 site.descriptors.iter().position(|it| *it == signature.descriptor).map(|at| Stub::Lambda(class, at))
             }
-            Kind::Proxy(_) => resolve().filter(|&method| self.is_proxied(method)).map(Stub::Forward),
+            Kind::Proxy(_) => resolve()
+                .filter(|&method| self.classes.is_proxied(self.classes.owner(method), signature.name))
+                .map(Stub::Forward),
             Kind::StandIn(above) if self.classes.info(*above).flags.contains(AccessFlags::ANNOTATION) => {
                 self.classes.declared_method(*above, signature.name, signature.descriptor).map(Stub::Element)
             }
@@ -118,10 +120,5 @@ impl<'a> World<'a> {
             _ => None,
         };
         made_up.map(|stub| self.stub(stub)).or_else(|| self.classes.supplied(class, signature))
-    }
-
-    fn is_proxied(&self, method: Method) -> bool {
-        self.classes.info(self.classes.owner(method)).is_interface()
-            || matches!(self.classes.method(method).name, "hashCode" | "equals" | "toString")
     }
 }

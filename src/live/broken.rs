@@ -157,7 +157,7 @@ impl Deletions<'_> {
 
     /// Whether any class at or below `declared` has the method.
     fn is_supplied(&mut self, declared: Class, selector: Selector) -> bool {
-        let search = || self.now.below(declared).iter().any(|&class| self.now.selects(class, selector).is_some());
+        let search = || self.now.below(declared).any(|class| self.now.selects(class, selector).is_some());
         *self.known.entry((declared, selector)).or_insert_with(search)
     }
 }

@@ -226,6 +226,15 @@ impl Program for LiveProgram {
         self.supplied(class, selector)
     }
 
+    fn definers(&self, selector: Selector) -> Option<Vec<Class>> {
+        let own = self.load.own(IdKind::Selector, selector.0).filter(|_| self.edited.is_as_declared())?;
+        Some(self.load.program().definers(Selector(own))?.into_iter().map(|it| self.load.lasting_class(it)).collect())
+    }
+
+    fn definers_cost(&self) -> usize {
+        self.load.program().definers_cost()
+    }
+
     fn lower(&self, method: Method, body: &mut Body) -> Result<()> {
         let Some(edited) = self.edited.bodies.get(&method) else {
             return if self.edited.methods.contains_key(&method) { Ok(()) } else { self.load.lower(method, body) };

@@ -10,9 +10,10 @@ use super::declarations::Layout;
 use super::outline::Outline;
 use super::syntax::symbol::Symbol;
 use super::syntax::tree::Span;
-use super::types::{Hierarchy, Members};
+use super::types::Members;
 use crate::Result;
 use crate::program::keys::KeyTable;
+use crate::program::subtyping::Subtyping;
 use crate::program::{
     Body, Class, ClassDeclaration, ClassFacts, Field, Global, IdKind, Keys, Local, Method, MethodDeclaration, Origin,
     Place, Program, Role, Selector, Target,
@@ -36,7 +37,7 @@ pub struct OoProgram<'s> {
     pub(super) classes: Vec<ClassFacts>,
     pub(super) class_kinds: Vec<ClassKind>,
     pub(super) built_ins: Option<BuiltIns>,
-    pub(super) hierarchy: Hierarchy,
+    pub(super) hierarchy: Subtyping,
     pub(super) selectors: Vec<SelectorKind>,
     pub(super) class_methods: Members<Method>,
     pub(super) default_methods: Members<Method>,

@@ -11,6 +11,9 @@ pub(crate) mod hierarchy;
 mod ids;
 pub(crate) mod keys;
 pub(crate) mod names;
+pub(crate) mod span;
+pub(crate) mod specific;
+pub(crate) mod subtyping;
 mod visit;
 
 pub use body::{Body, Call, CallKind, Draft, Gap, GapKind, Notes, Origin, Place, Statement, Target, TypeTest};
@@ -34,6 +37,13 @@ pub struct ClassFacts {
     /// Whether its instances are closures: their fields are the variables that they capture, and
     /// their one method is a body that stands inside the one that allocates them.
     pub closure: bool,
+}
+
+impl ClassFacts {
+    /// Its direct supertypes, the parent first.
+    pub fn supertypes(&self) -> impl Iterator<Item = Class> {
+        self.parent.into_iter().chain(self.interfaces.iter().copied())
+    }
 }
 
 /// Whose method it is, which decides where reports show it.
@@ -71,6 +81,12 @@ pub trait Program: Sync {
     /// It spares the engine asking every class of a large hierarchy about every selector.
     fn definers(&self, _selector: Selector) -> Option<Vec<Class>> {
         None
+    }
+
+    /// How many questions about a class and a selector should come before the first call of [`Self::definers`], if
+    /// that has an index to build.
+    fn definers_cost(&self) -> usize {
+        0
     }
 
     /// Writes the body of `method` into `body`, which is empty.

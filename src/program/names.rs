@@ -6,6 +6,7 @@ use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use super::hierarchy::ancestors;
 use super::{Class, Method, Program, Role};
 use crate::{Error, Result, text};
 
@@ -92,8 +93,9 @@ fn inherited(program: &dyn Program, wanted: &str, known: &[(Method, String)]) ->
     let by_owner = known.iter().filter_map(|&(method, _)| Some((program.owner(method)?, method))).into_group_map();
     let declared = |class: Class| by_owner.get(&class).cloned().unwrap_or_else(|| program.methods_of(class));
     let nearest_definition = |class: Class| {
-        let ancestors = std::iter::successors(Some(class), |class| program.classes()[class.index()].parent);
-        let mut names = ancestors.flat_map(declared).map(|method| suggestion(&program.method_name(method)));
+        let mut names = ancestors(program.classes(), class)
+            .flat_map(declared)
+            .map(|method| suggestion(&program.method_name(method)));
         names.find(|it| ends_with_parts(it, name))
     };
     (0..program.classes().len()).map(Class::at).filter(is_owner).filter_map(nearest_definition).collect()

@@ -5,7 +5,8 @@ use serde::Serialize;
 
 use super::Spot;
 use crate::Evidence;
-use crate::program::hierarchy::{Classes, Hierarchy};
+use crate::program::hierarchy::Classes;
+use crate::program::subtyping::Subtyping;
 use crate::program::{Class, GapKind, Method, Role};
 
 /// A branch of a reachable method that depends on a value's class.
@@ -30,9 +31,10 @@ pub(super) enum Verdict {
 
 pub(super) struct Branches<'e> {
     evidence: &'e Evidence<'e>,
-    hierarchy: &'e Hierarchy<'e>,
-    made: &'e Classes,
-    made_in_doubt: &'e Classes,
+    subtyping: &'e Subtyping,
+    /// These two are sorted by position.
+    made: Vec<Class>,
+    made_in_doubt: Vec<Class>,
     has_gaps: bool,
     /// An unresolved site may move any object to any test.
     has_unresolved: bool,
@@ -41,18 +43,14 @@ pub(super) struct Branches<'e> {
 }
 
 impl<'e> Branches<'e> {
-    pub fn new(
-        evidence: &'e Evidence<'e>,
-        hierarchy: &'e Hierarchy<'e>,
-        made: &'e Classes,
-        made_in_doubt: &'e Classes,
-    ) -> Self {
+    pub fn new(evidence: &'e Evidence<'e>, subtyping: &'e Subtyping, made: &Classes, made_in_doubt: &Classes) -> Self {
+        let [made, made_in_doubt] = [made, made_in_doubt].map(|classes| subtyping.sorted(classes.iter().copied()));
         let mut own_gaps =
             evidence.graph().gaps().filter(|&(method, _)| evidence.program().role(method) == Role::Application);
         let lacks_classes = own_gaps.any(|(_, gap)| gap.kind == GapKind::MissingClass);
         Self {
             evidence,
-            hierarchy,
+            subtyping,
             made,
             made_in_doubt,
             has_gaps: evidence.graph().gaps().next().is_some(),
@@ -67,21 +65,21 @@ impl<'e> Branches<'e> {
         let mut earlier_arms = FxHashMap::<u32, Vec<Class>>::default();
         for (test, declared, values) in self.evidence.tests(method) {
             let earlier = test.case.and_then(|case| earlier_arms.get(&case)).map_or(&[][..], Vec::as_slice);
-            let is_below = |class: Class, ancestor: Class| self.hierarchy.below(ancestor).contains(&class);
+            let is_below = |class: Class, ancestor: Class| self.subtyping.fits(class, ancestor);
             let passes = |class: Class| {
                 is_below(class, test.class)
                     && declared.is_some_and(|declared| is_below(class, declared))
                     && !earlier.iter().any(|&arm| is_below(class, arm))
             };
             let any_passes =
-                |of: &Classes| self.hierarchy.below(test.class).iter().any(|&it| of.contains(&it) && passes(it));
-            let mut values = values.map(|values| values.map(|(class, _)| class).peekable());
+                |of: &[Class]| self.subtyping.fitting(of, test.class).flat_map(|part| &of[part]).any(|&it| passes(it));
+            let mut values = values.map(|values| self.evidence.each(values).map(|(class, _)| class).peekable());
             // A variable that holds nothing at all is more likely filled in a way that the analysis did not see.
             let is_suspect =
                 self.has_unresolved || self.has_gaps && values.as_mut().is_some_and(|values| values.peek().is_none());
-            let verdict = if values.map_or_else(|| any_passes(self.made), |mut values| values.any(passes)) {
+            let verdict = if values.map_or_else(|| any_passes(&self.made), |mut values| values.any(passes)) {
                 Verdict::Live
-            } else if self.lacks_classes || any_passes(self.made_in_doubt) || is_suspect && any_passes(self.made) {
+            } else if self.lacks_classes || any_passes(&self.made_in_doubt) || is_suspect && any_passes(&self.made) {
                 Verdict::Uncertain
             } else {
                 Verdict::Dead

@@ -104,7 +104,7 @@ pub fn dead(evidence: &Evidence, options: &DeadOptions) -> Result<Dead> {
     let classes: FxHashMap<_, _> = own.map(|class| (class, program.class_declaration(class))).collect();
     let [live, in_doubt] = [evidence.reachable().collect_vec(), doubtful.iter().copied().collect()];
     let [live, in_doubt] = [live, in_doubt].map(|methods| Use::by(evidence, &hierarchy, &classes, &methods));
-    let branches = Branches::new(evidence, &hierarchy, &live.made, &in_doubt.made);
+    let branches = Branches::new(evidence, hierarchy.subtyping(), &live.made, &in_doubt.made);
 
     let mut dead = Dead {
         counts: ["methods", "classes", "branches"].map(|of| Tally { of, ..Tally::default() }),

@@ -9,6 +9,7 @@ mod diff;
 mod neighbours;
 mod obstacles;
 mod reasons;
+mod receivers;
 mod records;
 mod why;
 

@@ -78,9 +78,11 @@ pub struct Path {
 /// A shortest chain from one of `from` to one of `to`, through the methods that the selection's globs admit.
 pub fn path(graph: &CallGraph, from: &[Method], to: &[Method], selection: &Selection) -> Path {
     let (from, to) = (nodes_meant(graph, from), nodes_meant(graph, to));
-    let admits = |node: Node| to.iter().any(|end| end.index() == node.index()) || selection.admits(node);
+    let admits =
+        |node: Node| selection.admits(node) || to.binary_search_by_key(&node.index(), |end| end.index()).is_ok();
     let search = graph.search(from.iter().copied(), Direction::Callees, usize::MAX, admits);
-    let shortest = to.iter().filter_map(|&end| search.path_to(end)).min_by_key(Vec::len);
+    let nearest = to.iter().min_by_key(|&&end| search.distance(end).unwrap_or(usize::MAX));
+    let shortest = nearest.and_then(|&end| search.path_to(end));
     let calls = shortest.map(|edges| edges.into_iter().map(CallRecord::of).collect());
     Path { from: records(&from), to: records(&to), calls }
 }
@@ -89,7 +91,7 @@ fn records(nodes: &[Node]) -> Vec<MethodRecord> {
     nodes.iter().map(|node| MethodRecord::new(node.program(), node.method())).collect()
 }
 
-/// The nodes of the methods. An abstract method stands for those that run in its place.
+/// The nodes of the methods, in order. An abstract method stands for those that run in its place.
 pub(super) fn nodes_meant<'g>(graph: &'g CallGraph, methods: &[Method]) -> Vec<Node<'g>> {
     let meant = |&method: &Method| graph.node(method).map_or_else(|| implementations(graph, method), |node| vec![node]);
     methods.iter().flat_map(meant).sorted_by_key(|node| node.index()).dedup_by(|a, b| a.index() == b.index()).collect()
@@ -99,11 +101,10 @@ pub(super) fn nodes_meant<'g>(graph: &'g CallGraph, methods: &[Method]) -> Vec<N
 fn implementations<'g>(graph: &'g CallGraph, method: Method) -> Vec<Node<'g>> {
     let (program, declaration) = (graph.program(), graph.program().method_declaration(method));
     let Some(owner) = program.owner(method).filter(|_| declaration.form == Form::Abstract) else { return Vec::new() };
-    let (below, name, class) =
-        (Hierarchy::new(program).below(owner), program.method_name(method), program.class_name(owner));
+    let (hierarchy, name, class) = (Hierarchy::new(program), program.method_name(method), program.class_name(owner));
     let names_it = |site: &CallSite| {
         matches!(site.declared(), Target::Virtual { declared, selector }
-            if below.contains(&declared) && name == format!("{class}.{}", program.selector_name(selector)))
+            if hierarchy.subtyping().fits(declared, owner) && name == format!("{class}.{}", program.selector_name(selector)))
     };
     let sites = graph.nodes().flat_map(Node::sites).filter(names_it);
     sites.unique_by(|site| site.list_id()).flat_map(CallSite::targets).collect()

@@ -131,7 +131,7 @@ impl<'e> Obstacles<'e> {
         let program = self.evidence.program();
         program.defines(owner, selector).filter(|&defined| defined == method)?;
         let selects = |&class: &Class| self.hierarchy.selects(class, selector) == Some(method);
-        let inheriting = self.hierarchy.below(owner).iter().copied().filter(selects).collect_vec();
+        let inheriting = self.hierarchy.below(owner).filter(selects).collect_vec();
         let can_exist = |&class: &Class| program.classes()[class.index()].concrete || self.is_made_up(class);
         let types = self.hierarchy.above(inheriting.iter().copied());
         Some(Selecting { classes: inheriting.into_iter().filter(can_exist).collect(), types })

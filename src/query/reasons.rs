@@ -7,11 +7,11 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
+use super::receivers::{Receiver, Receivers};
 use super::{SiteDetails, Spot};
 use crate::Evidence;
-use crate::engine::evidence::{Allocation, RawSite, Value};
+use crate::engine::evidence::{Allocation, RawSite};
 use crate::graph::{Edge, Search};
-use crate::program::hierarchy::Hierarchy;
 use crate::program::{CallKind, Class, GapKind, Method, Role, Selector, Target, Topic};
 
 /// A part of the reason for a call.
@@ -38,24 +38,25 @@ pub enum Reason {
 
 pub(super) struct Reasons<'e> {
     evidence: &'e Evidence<'e>,
-    hierarchy: Hierarchy<'e>,
-    allocations: OnceCell<FxHashMap<Class, Vec<Allocation>>>,
+    receivers: Receivers<'e>,
+    /// The hidden methods that make each offer.
+    offerers: OnceCell<FxHashMap<(Topic, Method), Vec<Method>>>,
     /// The sites that call each hidden method without dispatch.
     hidden_callers: OnceCell<FxHashMap<Method, Vec<RawSite>>>,
 }
 
 impl<'e> Reasons<'e> {
-    pub fn new(evidence: &'e Evidence<'e>) -> Self {
-        let hierarchy = Hierarchy::new(evidence.program());
-        Self { evidence, hierarchy, allocations: OnceCell::new(), hidden_callers: OnceCell::new() }
+    /// For the calls that `search` found.
+    pub fn new(evidence: &'e Evidence<'e>, search: &'e Search<'e>) -> Self {
+        let receivers = Receivers::new(evidence, search);
+        Self { evidence, receivers, offerers: OnceCell::new(), hidden_callers: OnceCell::new() }
     }
 
     fn is_hidden(&self, method: Method) -> bool {
         self.evidence.program().role(method) == Role::Hidden
     }
 
-    /// `search` tells which allocations are near an entry point.
-    pub fn of(&self, edge: Edge, search: &Search) -> Vec<Reason> {
+    pub fn of(&self, edge: Edge) -> Vec<Reason> {
         let (program, callee) = (self.evidence.program(), edge.callee.method());
         let owner = program.owner(callee);
         let (hops, mut reasons) = (self.hops(edge), Vec::new());
@@ -73,7 +74,7 @@ impl<'e> Reasons<'e> {
         for &(site, next) in &hops {
             match site.target {
                 Target::Virtual { declared, selector } => {
-                    reasons.extend(self.receiver(site, declared, selector, next, search).into_iter().flatten());
+                    reasons.extend(self.receiver(site, declared, selector, next).into_iter().flatten());
                 }
                 Target::Offered(topic) => reasons.extend(self.named(topic, next).map(|at| Reason::Named { at })),
                 Target::Direct(_) if site.kind == CallKind::Initialiser => {
@@ -108,54 +109,10 @@ impl<'e> Reasons<'e> {
         hops
     }
 
-    /// A class that makes a virtual call select `callee`: one that the analysis says reaches the
-    /// receiver, or else one that is allocated, or else any that is declared.
-    fn receiver(
-        &self,
-        site: RawSite,
-        declared: Class,
-        selector: Selector,
-        callee: Method,
-        search: &Search,
-    ) -> Option<Vec<Reason>> {
-        let (program, below) = (self.evidence.program(), self.hierarchy.below(declared));
-        let selects =
-            |&(class, _): &Value| below.contains(&class) && self.hierarchy.selects(class, selector) == Some(callee);
-        let mut values: FxHashSet<Value> =
-            self.evidence.receivers(site).into_iter().flatten().filter(selects).collect();
-        let allocations = self.allocations.get_or_init(|| {
-            self.evidence
-                .reachable()
-                .flat_map(|it| self.evidence.allocations(it))
-                .into_group_map_by(|it| it.class)
-                .into_iter()
-                .collect()
-        });
-        let is_allocated = |class: Class| allocations.contains_key(&class);
-        let is_concrete = |class: Class| program.classes()[class.index()].concrete;
-        for is_possible in [&is_allocated as &dyn Fn(Class) -> bool, &is_concrete] {
-            if values.is_empty() {
-                values.extend(
-                    below.iter().filter(|&&class| is_possible(class)).map(|&class| (class, None)).filter(selects),
-                );
-            }
-        }
-
-        let classes = values.iter().map(|&(class, _)| class).unique().collect_vec();
-        let is_meant =
-            |it: &&Allocation| [None, Some(it.object)].iter().any(|&object| values.contains(&(it.class, object)));
-        let meant = classes.iter().filter_map(|class| allocations.get(class)).flatten().filter(is_meant);
-        // The nearest to an entry point is the least likely to depend on this very call.
-        let nearest = meant.min_set_by_key(|it| {
-            let distance = self.evidence.graph().node(it.method).and_then(|node| search.distance(node));
-            (it.method != site.caller, program.role(it.method) != Role::Application, distance.unwrap_or(usize::MAX))
-        });
-        let allocation = nearest.into_iter().min_by_key(|it| (program.method_name(it.method), it.position));
-        let id = allocation
-            .map(|it| it.class)
-            .or_else(|| classes.iter().copied().min_by_key(|&it| program.class_name(it)))?;
-        let (class, other_classes) = (program.class_name(id), classes.len() - 1);
-        let allocated = allocation.map(|&it| self.place_of(it));
+    fn receiver(&self, site: RawSite, declared: Class, selector: Selector, callee: Method) -> Option<Vec<Reason>> {
+        let program = self.evidence.program();
+        let Receiver { class: id, allocation, other_classes } = self.receivers.of(site, declared, selector, callee)?;
+        let (class, allocated) = (program.class_name(id), allocation.map(|it| self.place_of(it)));
         let is_function = self.is_hidden(callee) || program.classes()[id.index()].closure;
         let mut reasons = vec![match is_function {
             true => Reason::FunctionValue { class, allocated, other_classes },
@@ -181,8 +138,12 @@ impl<'e> Reasons<'e> {
 
     /// The code that makes a hidden method offer `callee` under `topic`. A lookup's own offers add nothing to its site.
     fn named(&self, topic: Topic, callee: Method) -> Option<Spot> {
-        let offers = |&body: &Method| self.evidence.offers(body).contains(&(topic, callee));
-        self.cause(self.evidence.reachable().filter(offers).filter(|&body| self.is_hidden(body)).collect())
+        let offerers = self.offerers.get_or_init(|| {
+            let hidden = self.evidence.reachable().filter(|&body| self.is_hidden(body));
+            let offers = hidden.flat_map(|body| self.evidence.offers(body).map(move |offer| (offer, body)));
+            offers.into_group_map().into_iter().collect()
+        });
+        self.cause(offerers.get(&(topic, callee))?.clone())
     }
 
     /// A site in a method of the graph that leads to one of these hidden methods through the fewest others.

@@ -58,13 +58,14 @@ pub fn why(evidence: &Evidence, methods: &[Method], selection: &Selection) -> Re
     }
 
     let obstacles = (ends.len() < methods.len()).then(|| Obstacles::new(evidence)).transpose()?;
-    let reasons = Reasons::new(evidence);
+    let searches: Vec<_> = searches.iter().map(|search| (search, Reasons::new(evidence, search))).collect();
     let explain = |&method: &Method| {
         let node = graph.node(method);
-        let found = node.and_then(|node| searches.iter().find_map(|search| Some((search, search.path_to(node)?))));
+        let found =
+            node.and_then(|node| searches.iter().find_map(|(search, reasons)| Some((reasons, search.path_to(node)?))));
         let entry = found.as_ref().and_then(|(_, path)| path.first().map(|edge| edge.caller()).or(node));
-        let steps = found.into_iter().flat_map(|(search, path)| {
-            path.into_iter().map(|edge| Step { call: CallRecord::of(edge), reasons: reasons.of(edge, search) })
+        let steps = found.into_iter().flat_map(|(reasons, path)| {
+            path.into_iter().map(|edge| Step { call: CallRecord::of(edge), reasons: reasons.of(edge) })
         });
         Explanation {
             method: MethodRecord::new(program, method),

@@ -9,7 +9,7 @@ mod inquiry;
 mod kept;
 pub mod lowered;
 
-use std::cell::{OnceCell, Ref, RefCell, RefMut};
+use std::cell::{Cell, OnceCell, Ref, RefCell, RefMut};
 use std::ops::Range;
 
 use itertools::Itertools;
@@ -27,6 +27,8 @@ use lowered::{Labels, Lowered, Span};
 pub struct Facts<'p> {
     pub program: &'p dyn Program,
     classes: &'p [ClassFacts],
+    pub definers_cost: usize,
+    definitions_sought: Cell<usize>,
     lowered: RefCell<Lowered>,
     buffer: RefCell<Body>,
     ahead: Ahead,
@@ -63,6 +65,8 @@ impl<'p> Facts<'p> {
         Self {
             program,
             classes: program.classes(),
+            definers_cost: program.definers_cost(),
+            definitions_sought: Cell::new(0),
             lowered: RefCell::new(lowered),
             buffer: RefCell::new(Body { locals: room(), statements: room(), calls: room(), ..Body::default() }),
             ahead: Ahead::default(),
@@ -76,6 +80,12 @@ impl<'p> Facts<'p> {
     #[inline]
     pub fn class_count(&self) -> usize {
         self.classes.len()
+    }
+
+    /// How often `Defines` has been read.
+    #[inline]
+    pub fn definitions_sought(&self) -> usize {
+        self.definitions_sought.get()
     }
 
     pub fn lowered(&self) -> Ref<'_, Lowered> {
@@ -184,6 +194,7 @@ impl<'p> Facts<'p> {
 
     #[inline]
     pub fn defines_rows(&self, class: u32, selector: u32) -> Option<[u32; 1]> {
+        self.definitions_sought.update(|sought| sought + 1);
         self.program.defines(Class(class), Selector(selector)).inspect(|&it| self.expect(it)).map(|method| [method.0])
     }
 

@@ -3,7 +3,7 @@
 //! Classes get positions in the preorder of `Extends`. The classes that define a selector then cut the positions
 //! into stretches, in each of which all classes have the same nearest definer.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::ops::Range;
 
 use itertools::Itertools;
@@ -18,9 +18,13 @@ use crate::program::{Class, ClassFacts, Selector};
 const FEW: usize = if cfg!(test) { 1 } else { 48 };
 /// The same for a set with this many elements for each stretch.
 const PER_STRETCH: usize = if cfg!(test) { 0 } else { 4 };
+/// So many answers that are remembered cost as much as one question to the program.
+const READS_PER_QUESTION: usize = 16;
 
 #[derive(Default)]
 pub struct Lineage {
+    /// How often an inherited relation was read before the first definers were listed.
+    reads: Cell<usize>,
     /// The positions of each class and its descendants. Its own is the first.
     subtrees: OnceCell<Vec<Range<u32>>>,
     /// Indexed by selector, once asked for. `None` within if the program cannot list the definers.
@@ -139,6 +143,11 @@ impl Run<'_> {
     #[inline]
     fn stretches(&self, selector: u32) -> Option<Range<u32>> {
         if self.facts.class_count() <= FEW {
+            return None;
+        }
+        let reads = self.lineage.reads.get();
+        if self.facts.definitions_sought() + reads / READS_PER_QUESTION < self.facts.definers_cost {
+            self.lineage.reads.set(reads + 1);
             return None;
         }
         let known = self.lineage.by_selector.borrow().get(selector as usize).cloned().flatten();

@@ -38,7 +38,7 @@ use plan::Plans;
 use solve::Solver;
 use table::Table;
 
-/// [`Trace::complete`] asks about no more combinations than this.
+/// [`Trace::complete`] asks about no more combinations than this, and derives no more facts.
 const MOST_KEYS: usize = 1 << 22;
 
 /// The facts that an algorithm derives from a program, each with one shortest proof.
@@ -128,7 +128,7 @@ impl<'p> Trace<'p> {
     /// An input or an on-demand relation has only the facts that the rules asked about. This adds the
     /// others: about all classes, the application's methods, the bodies that were read and the selectors in them.
     ///
-    /// Returns false, and adds nothing, if that would be millions of questions.
+    /// Returns false, and adds nothing, if that would be millions of questions or of derived facts.
     pub fn complete(&mut self, relation: &str) -> Result<bool> {
         let relation = self.relation(relation)?.index;
         self.ask_about(relation, |trace, column| trace.domain(trace.plans.shapes[relation].kinds[column]))
@@ -144,7 +144,11 @@ impl<'p> Trace<'p> {
         if choices.len() > 1 && choices.iter().map(Vec::len).fold(1, usize::saturating_mul) > MOST_KEYS {
             return Ok(false);
         }
-        self.with_solver(|solver| solver.ask_all(relation, choices)).map(|()| true)
+        let before = self.tables[relation].listed();
+        let most = if shape.input.is_some() { u32::MAX } else { before.saturating_add(MOST_KEYS as u32) };
+        let is_whole = self.with_solver(|solver| solver.ask_all(relation, choices, most))?;
+        self.tables[relation].cut = (!is_whole).then_some(before);
+        Ok(is_whole)
     }
 
     /// The values of a type that [`Self::complete`] covers; none for a type that cannot be listed.

@@ -69,7 +69,7 @@ impl<'t> Relation<'t> {
 
     /// How many facts it has.
     pub fn count(self) -> usize {
-        self.trace.tables[self.index].len() as usize
+        self.trace.tables[self.index].listed() as usize
     }
 
     /// Its facts, sorted by the names in them.

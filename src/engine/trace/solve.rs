@@ -17,6 +17,8 @@ use super::table::Table;
 use crate::engine::run::Run;
 use crate::engine::run::schema;
 
+const ROOM_PER_FACT: usize = 4;
+
 type Frame = SmallVec<[u32; 24]>;
 
 pub struct Solver<'a> {
@@ -31,6 +33,8 @@ pub struct Solver<'a> {
     /// By relation: what is left to do, while an on-demand one is being derived.
     agendas: Vec<Option<Agenda>>,
     round: u32,
+    /// How many more facts the rules may derive, on demand too.
+    room: usize,
 }
 
 #[derive(Default)]
@@ -57,12 +61,14 @@ impl<'a> Solver<'a> {
             swept: by_step(|_| 0),
             agendas,
             round: 0,
+            room: usize::MAX,
         }
     }
 
     /// Runs to the fixed point, and returns how many rounds added something. Gives up after a
-    /// round that brings the derived facts to more than `most`.
+    /// round that brings the derived facts to more than `most`, and at once at many times as many facts of any kind.
     pub fn solve(&mut self, most: usize) -> Option<u32> {
+        self.room = most.saturating_mul(ROOM_PER_FACT);
         let shapes = &self.plans.shapes;
         for stage in shapes.iter().map(|shape| shape.stage).sorted().dedup() {
             let relations = shapes.iter().positions(|shape| shape.has_rounds() && shape.stage == stage).collect_vec();
@@ -79,7 +85,7 @@ impl<'a> Solver<'a> {
             self.round -= 1;
             self.forget_waiting(&rules);
         }
-        Some(self.round)
+        (self.room > 0).then_some(self.round)
     }
 
     /// Joins the facts of the last round, if it had any.
@@ -170,7 +176,7 @@ impl<'a> Solver<'a> {
     }
 
     fn advance(&mut self, rule: usize, step: usize, frame: &mut [u32]) {
-        if !self.run.step() {
+        if self.room == 0 || !self.run.step() {
             return;
         }
         match self.plans.rules[rule].steps.get(step) {
@@ -218,18 +224,21 @@ impl<'a> Solver<'a> {
                 if self.swept[rule][step].insert(&part) {
                     let every = |column: usize| schema::every(self.run.facts, shape.kinds[column]);
                     let choices = shape.given.iter().map(|at| known(at).map_or_else(|| every(*at), |one| vec![one]));
-                    self.ask_all(read.relation, choices.collect());
+                    self.ask_all(read.relation, choices.collect(), u32::MAX);
                 }
             }
         }
         self.tables[read.relation].first(read.index, key)
     }
 
-    /// Asks about every combination of the choices for the `Given` columns.
-    pub fn ask_all(&mut self, relation: usize, choices: Vec<Vec<u32>>) {
+    /// Asks about every combination of the choices for the `Given` columns. False if it stops at more than `most` rows.
+    pub fn ask_all(&mut self, relation: usize, choices: Vec<Vec<u32>>, most: u32) -> bool {
         let run = self.run;
         let keys = choices.iter().map(|values| values.iter().copied()).multi_cartesian_product();
-        keys.take_while(|_| run.stopped().is_none()).for_each(|key| self.ask(relation, &key));
+        keys.take_while(|_| run.stopped().is_none()).all(|key| {
+            self.ask(relation, &key);
+            self.tables[relation].len() <= most
+        })
     }
 
     fn values(&self, expressions: &[Expression], frame: &[u32]) -> Cells {
@@ -273,6 +282,7 @@ impl<'a> Solver<'a> {
             table.facts.add(&cells, &[]);
             table.len() - 1
         });
+        self.room -= usize::from(known.is_none());
         table.prove(row, rank, rule as u32, evidence);
         if let Some(agenda) = self.agendas[plan.head].as_mut().filter(|_| old.is_none_or(|old| rank < old.rank)) {
             agenda.rows.push_back(row);

@@ -9,6 +9,8 @@ pub struct Table {
     pub visible: u32,
     /// The values of the `Given` columns that have been asked about.
     pub asked: Keyed,
+    /// The rows from this one on are not listed: they are what came of asking about too much.
+    pub cut: Option<u32>,
     indexes: Vec<Index>,
     proofs: Vec<Proof>,
     evidence: Vec<u32>,
@@ -30,6 +32,7 @@ impl Table {
             visible: if shape.has_rounds() { 0 } else { u32::MAX },
             asked: Keyed::new(shape.given.len(), 0),
             indexes: shape.indexes.iter().cloned().map(Index::new).collect(),
+            cut: None,
             proofs: Vec::new(),
             evidence: Vec::new(),
         }
@@ -37,6 +40,10 @@ impl Table {
 
     pub fn len(&self) -> u32 {
         self.facts.rows.len()
+    }
+
+    pub fn listed(&self) -> u32 {
+        self.cut.unwrap_or(self.len())
     }
 
     pub fn row(&self, row: u32) -> &[u32] {

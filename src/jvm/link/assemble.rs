@@ -7,6 +7,7 @@ use super::hierarchy::{ClassInfo, Hierarchy, Kind};
 use super::types::Core;
 use crate::jvm::classfile::{AccessFlags, Header, Outline, Strings};
 use crate::jvm::classpath::{ClassFile, Tier};
+use crate::program::hierarchy::supertypes_first;
 use crate::program::{Class, ClassFacts};
 use crate::{Error, Result};
 
@@ -131,33 +132,17 @@ impl<'a> Drafts<'a> {
                     named.filter(|it| self.list[it.index()].info.is_interface()).collect();
             }
         }
-        let (mut entered, mut done) = (vec![false; self.list.len()], vec![false; self.list.len()]);
-        let mut path = Vec::new();
-        for root in 0..self.list.len() {
-            path.push(root);
-            while let Some(&class) = path.last() {
-                entered[class] = true;
-                let waiting = supertypes(&self.list[class].facts).find(|above| !done[above.index()]);
-                match waiting {
-                    Some(above) if entered[above.index()] => {
-                        let info = &self.list[above.index()].info;
-                        return Err(Error::file(info.location(), format_args!("{} inherits from itself", info.name)));
-                    }
-                    Some(above) => path.push(above.index()),
-                    None => {
-                        self.inherit_into(class);
-                        done[class] = true;
-                        path.pop();
-                    }
-                }
-            }
-        }
+        let order = supertypes_first(self.list.len(), |class| &self.list[class.index()].facts).map_err(|class| {
+            let info = &self.list[class.index()].info;
+            Error::file(info.location(), format_args!("{} inherits from itself", info.name))
+        })?;
+        order.into_iter().for_each(|class| self.inherit_into(class.index()));
         Ok(())
     }
 
     fn inherit_into(&mut self, class: usize) {
         let Draft { info, facts } = &self.list[class];
-        let any = |has: fn(&ClassInfo) -> bool| supertypes(facts).any(|above| has(&self.list[above.index()].info));
+        let any = |has: fn(&ClassInfo) -> bool| facts.supertypes().any(|above| has(&self.list[above.index()].info));
         let inherits_defaults = any(|above| above.has_defaults || above.inherits_defaults);
         let initialises_interfaces =
             any(|above| above.has_defaults && above.has_initialiser || above.initialises_interfaces);
@@ -168,7 +153,10 @@ impl<'a> Drafts<'a> {
             let above = &self.list[parent.index()].info;
             if above.has_initialiser { Some(parent) } else { above.initialising_ancestor }
         });
+        let tallest = facts.supertypes().map(|above| self.list[above.index()].info.height).max();
+        let height = tallest.unwrap_or(0) + facts.supertypes().count() as u32;
         let info = &mut self.list[class].info;
+        info.height = height;
         info.inherits_defaults = inherits_defaults;
         info.initialises_interfaces = initialises_interfaces;
         info.is_incomplete = is_incomplete;
@@ -248,12 +236,8 @@ impl<'a> Drafts<'a> {
             method_owners,
             field_owners,
             implementers: Default::default(),
+            index: Default::default(),
             strings,
         })
     }
-}
-
-/// A class's direct supertypes.
-pub fn supertypes(facts: &ClassFacts) -> impl Iterator<Item = Class> {
-    facts.parent.into_iter().chain(facts.interfaces.iter().copied())
 }

@@ -3,14 +3,14 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use itertools::Itertools;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use super::assemble::supertypes;
+use super::index::Index;
 use super::types::Core;
 use crate::jvm::classfile::{AccessFlags, Declaration, LambdaSite, Members, Strings};
 use crate::jvm::classpath::{ClassFile, Tier};
 use crate::jvm::reads;
+use crate::program::hierarchy::{ancestors, closure, supertypes};
 use crate::program::{Class, ClassFacts, Field, Method};
 
 /// Where a class comes from.
@@ -65,6 +65,8 @@ pub struct ClassInfo<'a> {
     pub(super) initialises_interfaces: bool,
     /// The nearest proper superclass with an initialiser.
     pub(super) initialising_ancestor: Option<Class>,
+    /// The most direct supertypes that lie along one way up from it.
+    pub(super) height: u32,
     /// Its subclasses are the classes after it, up to this one.
     pub(super) last_descendant: Class,
     pub(super) methods: Range<u32>,
@@ -87,6 +89,7 @@ impl<'a> ClassInfo<'a> {
             inherits_defaults: false,
             initialises_interfaces: false,
             initialising_ancestor: None,
+            height: 0,
             last_descendant: Class(0),
             methods: 0..0,
             fields: 0..0,
@@ -119,6 +122,7 @@ pub struct Hierarchy<'a> {
     pub(super) field_owners: Vec<Class>,
     /// The classes and interfaces that list each interface.
     pub(super) implementers: OnceLock<FxHashMap<Class, Vec<Class>>>,
+    pub(super) index: Index,
 }
 
 impl<'a> Hierarchy<'a> {
@@ -173,16 +177,16 @@ impl<'a> Hierarchy<'a> {
 
     /// The class, then its superclasses.
     pub fn ancestors(&self, class: Class) -> impl Iterator<Item = Class> {
-        std::iter::successors(Some(class), |&class| self.parent(class))
+        ancestors(&self.facts, class)
     }
 
     pub fn direct_supertypes(&self, class: Class) -> impl Iterator<Item = Class> {
-        supertypes(&self.facts[class.index()])
+        self.facts[class.index()].supertypes()
     }
 
     /// The class, then all its supertypes, nearest first.
     pub fn supertypes(&self, class: Class) -> Vec<Class> {
-        closure(class, |class| self.direct_supertypes(class))
+        supertypes(&self.facts, [class])
     }
 
     /// The class and all its subtypes that files define.
@@ -197,7 +201,7 @@ impl<'a> Hierarchy<'a> {
             }
             implementers
         });
-        let mut tops = closure(class, |class| implementers.get(&class).into_iter().flatten().copied());
+        let mut tops = closure([class], |class| implementers.get(&class).into_iter().flatten().copied());
         tops.sort_unstable();
         let mut next = 0;
         let mut subtypes = Vec::new();
@@ -215,8 +219,11 @@ impl<'a> Hierarchy<'a> {
     }
 
     pub fn is_subtype(&self, class: Class, supertype: Class) -> bool {
-        self.descends(class, supertype)
-            || self.info(supertype).is_interface() && self.supertypes(class).contains(&supertype)
+        let implements = || match self.is_tall(class) {
+            true => self.subtyping().fits(class, supertype),
+            false => self.supertypes(class).contains(&supertype),
+        };
+        self.descends(class, supertype) || self.info(supertype).is_interface() && implements()
     }
 
     /// What a class file declares; `None` for a class without one.
@@ -302,23 +309,4 @@ impl<'a> Hierarchy<'a> {
             _ => info.name.to_owned(),
         }
     }
-}
-
-/// Up to this many classes are quicker to search than to hash.
-const FEW: usize = 32;
-
-/// `start`, then everything that `next` leads to, breadth first.
-fn closure<I: Iterator<Item = Class>>(start: Class, next: impl Fn(Class) -> I) -> Vec<Class> {
-    let (mut found, mut seen) = (Vec::with_capacity(FEW), FxHashSet::default());
-    found.push(start);
-    let mut position = 0;
-    while let Some(&class) = found.get(position) {
-        for class in next(class) {
-            if !found.iter().take(FEW).contains(&class) && (found.len() < FEW || seen.insert(class)) {
-                found.push(class);
-            }
-        }
-        position += 1;
-    }
-    found
 }

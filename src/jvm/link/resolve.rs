@@ -2,8 +2,9 @@
 
 use smallvec::SmallVec;
 
-use super::Hierarchy;
+use super::{Among, Hierarchy};
 use crate::jvm::classfile::AccessFlags;
+use crate::program::hierarchy::closure;
 use crate::program::{Class, Field, Method};
 
 impl Hierarchy<'_> {
@@ -13,7 +14,7 @@ impl Hierarchy<'_> {
             return self.declared_method(class, name, descriptor);
         }
         let from_interface = self.info(class).is_interface();
-        self.ancestors(class)
+        self.ancestors_for(class, name, descriptor)
             .find_map(|ancestor| {
                 let is_visible = |&method: &Method| {
                     !from_interface || ancestor == class || self.method(method).is(AccessFlags::PUBLIC)
@@ -32,11 +33,15 @@ impl Hierarchy<'_> {
         let may_declare =
             matches!(self.info(class).name, "java/lang/invoke/MethodHandle" | "java/lang/invoke/VarHandle");
         let flags = AccessFlags::NATIVE | AccessFlags::VARARGS;
-        self.overloads(class, name).find(|&method| may_declare && self.method(method).flags.contains(flags))
+        may_declare.then(|| self.overloads(class, name).find(|&method| self.method(method).flags.contains(flags)))?
     }
 
     /// The superinterface methods that no other one overrides.
     pub(super) fn maximally_specific(&self, class: Class, name: &str, descriptor: &str) -> SmallVec<[Method; 2]> {
+        if self.is_tall(class) {
+            let interfaces = self.nearest(class, Among::Interfaces, name, descriptor).into_iter();
+            return interfaces.filter_map(|interface| self.declared_method(interface, name, descriptor)).collect();
+        }
         let mut candidates: SmallVec<[Method; 2]> = (self.supertypes(class).into_iter())
             .filter(|&supertype| self.info(supertype).is_interface())
             .filter_map(|interface| self.declared_method(interface, name, descriptor))
@@ -67,11 +72,23 @@ impl Hierarchy<'_> {
 
     /// The field that a reference to `class` means (JVMS 5.4.3.2).
     pub fn resolve_field(&self, class: Class, name: &str, descriptor: &str) -> Option<Field> {
+        let declared = |class| self.declared_field(class, name, descriptor);
+        if self.is_tall(class) && declared(class).is_none() {
+            let in_class = self.ancestors_for(class, name, descriptor).find_map(declared);
+            let interfaces = |class| self.nearest(class, Among::Interfaces, name, descriptor);
+            let hides_none = |interface| self.direct_supertypes(interface).all(|above| interfaces(above).is_empty());
+            // In these cases the order of the search does not matter.
+            match (in_class, &interfaces(class)[..]) {
+                (_, []) => return in_class,
+                (None, &[interface]) if hides_none(interface) => return declared(interface),
+                _ => {}
+            }
+        }
         self.ancestors(class).find_map(|ancestor| {
-            self.declared_field(ancestor, name, descriptor).or_else(|| {
+            declared(ancestor).or_else(|| {
                 let interfaces = self.facts[ancestor.index()].interfaces.iter();
-                let mut inherited = interfaces.flat_map(|&interface| self.supertypes(interface));
-                inherited.find_map(|interface| self.declared_field(interface, name, descriptor))
+                let inherited = |interface| self.supertypes(interface).into_iter().find_map(declared);
+                interfaces.copied().find_map(|interface| declared(interface).or_else(|| inherited(interface)))
             })
         })
     }
@@ -90,8 +107,15 @@ impl Hierarchy<'_> {
         if info.is_interface() {
             return SmallVec::new();
         }
-        let supertypes = if info.initialises_interfaces { self.supertypes(class) } else { Vec::new() };
-        let interfaces = supertypes.into_iter().filter(|&supertype| self.info(supertype).has_defaults);
+        let above = match (info.initialises_interfaces, self.is_tall(class)) {
+            (false, _) => Vec::new(),
+            (true, false) => self.supertypes(class),
+            (true, true) => closure([class], |below| {
+                let nearest = |above| self.nearest(above, Among::InterfacesWithDefaults, "<clinit>", "()V");
+                self.direct_supertypes(below).flat_map(nearest)
+            }),
+        };
+        let interfaces = above.into_iter().filter(|&supertype| self.info(supertype).has_defaults);
         info.initialising_ancestor.into_iter().chain(interfaces).filter_map(|above| self.initialiser(above)).collect()
     }
 

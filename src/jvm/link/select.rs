@@ -48,19 +48,28 @@ impl<'a> Hierarchy<'a> {
             return Some(method);
         };
         // From outside the package, it overrides only through a class inside that widened the access.
-        let mut inside = self.ancestors(class).filter(|&ancestor| self.package(ancestor) == package);
-        inside
+        self.ancestors_for(class, signature.name, signature.descriptor)
+            .filter(|&ancestor| self.package(ancestor) == package)
             .any(|ancestor| self.virtual_method(ancestor, signature).is_some_and(|it| self.is_open(it)))
             .then_some(method)
     }
 
+    /// Whether a proxy hands calls of the owner's method of this name to its handler.
+    pub fn is_proxied(&self, owner: Class, name: &str) -> bool {
+        self.info(owner).is_interface() || matches!(name, "hashCode" | "equals" | "toString")
+    }
+
+    /// A class that adds no interface takes the same defaults as its parent.
+    pub(super) fn takes_defaults(&self, class: Class) -> bool {
+        !self.facts[class.index()].interfaces.is_empty() && self.info(class).inherits_defaults
+    }
+
     fn default_method(&self, class: Class, signature: Signature) -> Option<Method> {
-        // A class that adds no interface takes the same default as its parent.
-        let adds_interfaces = !self.facts[class.index()].interfaces.is_empty();
-        if !adds_interfaces || !self.info(class).inherits_defaults || signature.package.is_some() {
+        if !self.takes_defaults(class) || signature.package.is_some() {
             return None;
         }
-        if self.ancestors(class).skip(1).any(|ancestor| self.virtual_method(ancestor, signature).is_some()) {
+        let mut above = self.ancestors_for(class, signature.name, signature.descriptor).skip(1);
+        if above.any(|ancestor| self.virtual_method(ancestor, signature).is_some()) {
             return None;
         }
         self.only_concrete(&self.maximally_specific(class, signature.name, signature.descriptor))

@@ -49,7 +49,9 @@ impl Builder<'_, '_> {
         }
         let held = self.read(Variable::Client);
         let exactly = makes_receiver && !declaration.is(AccessFlags::ABSTRACT);
-        let dispatches = [exactly.then_some(Dispatch::Exact), declaration.is_virtual().then_some(Dispatch::Virtual)];
+        let is_covered = self.classes.is_tall(owner) && self.world.roots.overriding.contains(&method);
+        let virtually = declaration.is_virtual() && !is_covered;
+        let dispatches = [exactly.then_some(Dispatch::Exact), virtually.then_some(Dispatch::Virtual)];
         for dispatch in dispatches.into_iter().flatten() {
             let result = self.call_fitting(method, dispatch, CallKind::Runtime, held, |_| held);
             self.hand_to_client(result, signature.result);

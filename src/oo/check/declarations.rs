@@ -5,7 +5,8 @@ use crate::oo::checked::{BodyInfo, BodyKind, BuiltIns, ClassKind, SelectorKind};
 use crate::oo::diagnostic::Diagnostic;
 use crate::oo::syntax::symbol::Symbol;
 use crate::oo::syntax::tree::{Name, Span, TypeDecl, TypeKind};
-use crate::oo::types::{Conflict, Declared, Hierarchy, HierarchyError, Members, UNKNOWN, inherit_defaults};
+use crate::oo::types::{Conflict, Declared, Members, UNKNOWN, fits, inherit_defaults};
+use crate::program::subtyping::Subtyping;
 use crate::program::{Class, ClassFacts, Field, Global, Method, Place, Selector};
 
 impl Checker<'_, '_> {
@@ -65,13 +66,13 @@ impl Checker<'_, '_> {
             classes.extend([ClassFacts::default(), ClassFacts { parent: root, ..ClassFacts::default() }]);
         }
         self.program.classes = classes;
-        let (class, problem) = match Hierarchy::new(&self.program.classes, |class| self.program.is_interface(class)) {
+        let (class, problem) = match Subtyping::new(&self.program.classes) {
             Ok(hierarchy) => {
                 self.program.hierarchy = hierarchy;
-                return Some(());
+                let Some(class) = self.program.hierarchy.tangled() else { return Some(()) };
+                (class, "is part of a hierarchy that is too tangled to index")
             }
-            Err(HierarchyError::Cycle(class)) => (class, "extends itself"),
-            Err(HierarchyError::Tangled(class)) => (class, "is part of a hierarchy that is too tangled to index"),
+            Err(class) => (class, "extends itself"),
         };
         self.fatal(tree.types[class.index()].name, format!("interface {} {problem}", self.quote(class)));
         None
@@ -218,7 +219,7 @@ impl Checker<'_, '_> {
         }
         let ((parameters, result), (promised, promised_result)) =
             (self.program.signature(lower), self.program.signature(upper));
-        let fits = |class, declared| self.program.hierarchy.fits(class, declared);
+        let fits = |class, declared| fits(&self.program.hierarchy, class, declared);
         let help = if parameters.len() != promised.len() {
             "both must take the same number of parameters"
         } else if !promised.iter().zip(parameters).all(|(&given, &taken)| fits(given, taken)) {

@@ -17,7 +17,7 @@ use super::declarations::Layout;
 use super::diagnostic::{Diagnostic, Diagnostics, closest};
 use super::syntax::symbol::Symbol;
 use super::syntax::tree::{Name, Tree};
-use super::types::{Members, UNKNOWN};
+use super::types::{Members, UNKNOWN, fits};
 use crate::program::{Class, Field, Method, Origin, Place, Program, Selector, Target};
 use lenient::Leniency;
 pub use lenient::{Tolerated, check_leniently};
@@ -159,8 +159,8 @@ impl<'t, 's> Checker<'t, 's> {
 
     /// Requires a value of type `found`, written at `name`, to fit the type `wanted`.
     fn expect_fit(&mut self, name: Name, found: Class, wanted: Class) {
-        if !self.program.hierarchy.fits(found, wanted) && !self.is_missing(found) && !self.is_missing(wanted) {
-            let is_downcast = self.program.hierarchy.fits(wanted, found);
+        if !fits(&self.program.hierarchy, found, wanted) && !self.is_missing(found) && !self.is_missing(wanted) {
+            let is_downcast = fits(&self.program.hierarchy, wanted, found);
             let help = is_downcast.then(|| {
                 format!("declare the target as {}, or narrow the value with `as` or `case`", self.quote(found))
             });

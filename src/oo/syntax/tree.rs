@@ -3,9 +3,8 @@
 //! All statements of a program stand in one list in textual order. One that has a block is
 //! followed by the block's statements and knows where they end.
 
-use std::ops::Range;
-
 use super::symbol::Symbol;
+pub(crate) use crate::program::span::Span;
 
 /// A word, and its offset in the program's text.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -14,26 +13,7 @@ pub struct Name {
     pub at: u32,
 }
 
-/// A run of items in one of the flat lists.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Span {
-    pub start: u32,
-    pub end: u32,
-}
-
 impl Span {
-    pub fn new(start: usize, end: usize) -> Self {
-        Self { start: start as u32, end: end as u32 }
-    }
-
-    pub fn range(self) -> Range<usize> {
-        self.start as usize..self.end as usize
-    }
-
-    pub fn len(self) -> usize {
-        self.range().len()
-    }
-
     /// `list`, or a new list, after `item` is pushed on the end of `items`.
     fn extended<T>(list: Option<Self>, items: &mut Vec<T>, item: T) -> Self {
         items.push(item);

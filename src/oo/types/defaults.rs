@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use smallvec::SmallVec;
-
-use super::{Declared, Hierarchy, Members};
-use crate::oo::syntax::tree::Span;
+use super::{Declared, Members};
+use crate::program::specific::Specific;
+use crate::program::subtyping::Subtyping;
 use crate::program::{Class, Method, Selector};
 
 /// Two methods that meet in some type.
@@ -16,13 +15,10 @@ pub enum Conflict {
     Ambiguous(Class, Method, Method),
 }
 
-/// For each position at which the answer changes, the most specific defaults from there on.
-type Specific = BTreeMap<u32, SmallVec<[(Class, Method); 2]>>;
-
 /// Spreads `defaults` over the subtypes of their interfaces. `declared` holds the methods of
 /// classes, which win over any default.
 pub fn inherit_defaults(
-    hierarchy: &Hierarchy,
+    hierarchy: &Subtyping,
     is_interface: impl Fn(Class) -> bool,
     declared: &Members<Method>,
     mut defaults: Vec<(Selector, Class, Method)>,
@@ -41,23 +37,22 @@ pub fn inherit_defaults(
     let mut runs = Vec::new();
     for group in defaults.chunk_by(|left, right| left.0 == right.0) {
         let key = group[0].0.0;
-        let mut specific = Specific::from([(0, SmallVec::new())]);
+        let mut specific = Specific::default();
         for &(_, interface, method) in group {
-            spread(&mut specific, hierarchy, interface, method, &mut report);
+            specific.add(hierarchy, interface, method, |default| report(Conflict::Overrides(method, default)));
         }
-        for ((&start, candidates), &end) in specific.iter().zip(specific.keys().skip(1)) {
+        for (run, candidates) in specific.runs() {
             let Some(&(_, member)) = candidates.first() else { continue };
-            let run = Span { start, end };
             runs.push(Declared { key, run, member });
 
             let mut unsettled = Vec::new();
-            let mut from = start;
+            let mut from = run.start;
             for winner in declared.within(key, run) {
                 candidates.iter().for_each(|&(_, default)| report(Conflict::Overrides(winner.member, default)));
                 unsettled.push(from..winner.run.start.max(from));
-                from = winner.run.end.min(end);
+                from = winner.run.end.min(run.end);
             }
-            unsettled.push(from..end);
+            unsettled.push(from..run.end);
             if let Some(&(_, rival)) = candidates.get(1)
                 && let Some((_, &class)) = unsettled.into_iter().find_map(|gap| classes.range(gap).next())
             {
@@ -66,30 +61,4 @@ pub fn inherit_defaults(
         }
     }
     Members(runs)
-}
-
-/// Adds one default. Those of its interface's supertypes are there already.
-fn spread(
-    specific: &mut Specific,
-    hierarchy: &Hierarchy,
-    interface: Class,
-    method: Method,
-    report: &mut impl FnMut(Conflict),
-) {
-    for run in hierarchy.below(interface) {
-        for boundary in [run.start, run.end] {
-            let before = specific.range(..=boundary).next_back().map(|(_, candidates)| candidates.clone());
-            specific.insert(boundary, before.unwrap_or_default());
-        }
-        for (_, candidates) in specific.range_mut(run.start..run.end) {
-            candidates.retain(|&mut (above, default)| {
-                let overridden = hierarchy.fits(interface, above);
-                if overridden {
-                    report(Conflict::Overrides(method, default));
-                }
-                !overridden
-            });
-            candidates.push((interface, method));
-        }
-    }
 }
