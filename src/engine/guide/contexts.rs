@@ -18,6 +18,8 @@ use crate::program::{Method, Role};
 const BUDGET: u64 = 1_000_000;
 /// A context costs as much as this many variables even if it enters nothing: it makes sets larger.
 const LEAST_COST: u64 = 20;
+/// The constructors of a chain of n classes run on n²/2 objects in all. Past this many, those are not priced.
+const MOST_IN_CHAINS: usize = 1 << 22;
 
 /// A call site or an allocation site.
 struct Candidate {
@@ -41,10 +43,10 @@ pub fn call_sites(survey: &Survey) -> Choice {
 pub fn allocation_sites(survey: &Survey) -> Choice {
     let (run, facts, reachable) = (survey.run, survey.run.facts, &survey.solution.reachable().collect_vec());
     let mut methods_on = FxHashMap::<u32, Vec<u32>>::default();
-    for method in reachable {
-        let receivers =
-            facts.this_rows(method.0).into_iter().flat_map(|[this]| run.sets.elements(survey.values_of(this)));
-        let objects = receivers.filter_map(|value| run.terms.borrow().object_of(value));
+    let receivers = |method: &Method| facts.this_rows(method.0).map_or(Set::EMPTY, |[this]| survey.values_of(this));
+    let unpriced = in_long_chains(survey, reachable.iter().map(receivers));
+    for method in reachable.iter().filter(|it| unpriced.is_empty() || !run.sets.is_ranged(receivers(it))) {
+        let objects = run.sets.elements(receivers(method)).filter_map(|value| run.terms.borrow().object_of(value));
         objects.for_each(|object| methods_on.entry(object).or_default().push(method.0));
     }
 
@@ -71,8 +73,19 @@ pub fn allocation_sites(survey: &Survey) -> Choice {
         let enters = lists.entry(methods_on.remove(&id).unwrap_or_default()).or_insert_with_key(with_static_callees);
         Candidate { id, body, enters: Rc::clone(enters) }
     };
-    let own = made.filter(|&(object, _)| !facts.lowered().objects[object as usize].pooled);
+    let own =
+        made.filter(|&(object, _)| !facts.lowered().objects[object as usize].pooled && !unpriced.contains(&object));
     choose_among(survey, &own.map(candidate).collect_vec())
+}
+
+/// The objects in the sets that are long ranges, if there are too many to go through. Only a chain makes those.
+fn in_long_chains(Survey { run, .. }: &Survey, sets: impl Iterator<Item = Set>) -> FxHashSet<u32> {
+    let ranged = sets.filter(|&set| run.sets.is_ranged(set)).collect_vec();
+    if ranged.iter().map(|&set| run.sets.size(set)).sum::<usize>() <= MOST_IN_CHAINS {
+        return FxHashSet::default();
+    }
+    let all = ranged.into_iter().fold(Set::EMPTY, |all, set| run.sets.add(all, set).0);
+    run.sets.elements(all).filter_map(|value| run.terms.borrow().object_of(value)).collect()
 }
 
 fn choose_among(survey: &Survey, candidates: &[Candidate]) -> Choice {
