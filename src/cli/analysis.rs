@@ -26,7 +26,7 @@ impl Analysis {
     }
 
     pub fn named(name: &str) -> Option<Self> {
-        Self::all().find(|analysis| analysis.name() == name)
+        Self::all().find(|analysis| analysis.name().eq_ignore_ascii_case(name))
     }
 
     pub fn name(self) -> &'static str {

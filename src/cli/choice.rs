@@ -16,6 +16,7 @@ pub const SEVERAL: &str = "only --table, devirt, diff and explore take several o
 struct Flags {
     /// The algorithm, which `calligraph --help` lists; where several are compared, separate them by commas [default: rta]
     #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = Analysis::parser(), hide_possible_values = true)]
+    #[arg(ignore_case = true)]
     algo: Vec<Analysis>,
     /// A rule file of your own, in place of an algorithm or beside it
     #[arg(long, value_name = "FILE")]

@@ -50,7 +50,8 @@ impl Destination {
             return Ok(Self::Stream(Box::new(File::options().write(true).open(path)?)));
         }
         // A symbolic link stays one.
-        let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+        let new = || std::path::absolute(path.read_link().map_or(path.to_owned(), |to| path.with_file_name(to)));
+        let path = path.canonicalize().or_else(|_| new())?;
         // Better to fail now than after the analysis.
         draft_of(&path)?;
         Ok(Self::File { path, draft: None })
@@ -75,7 +76,8 @@ pub fn refuse(has_file: bool, reason: &str) -> Outcome {
 
 /// Opens `path`, or standard output for none and for `-`.
 pub fn open(path: Option<&Path>, matches: &ArgMatches) -> Outcome<Output> {
-    let destination = match path.filter(|&path| path != Path::new("-")) {
+    // Replacing the file behind `/dev/stdout` would lose what `>>` means to keep.
+    let destination = match path.filter(|&path| path != Path::new("-") && !is_behind(Handle::stdout(), path)) {
         None => Destination::Stream(Box::new(io::stdout().lock())),
         Some(path) if path.is_file() && inputs(matches).iter().any(|input| is_read_with(input, path)) => {
             return Err(Failure::Usage(format!("-o would overwrite the input {}", path.display())));
@@ -106,7 +108,10 @@ pub fn finish_failing(out: Output, found: String) -> Outcome {
 }
 
 pub fn naming(path: &Path, cause: &io::Error) -> io::Error {
-    io::Error::other(format!("{}: {}", path.display(), cause.kind()))
+    // tempfile's own message has the name of the draft.
+    let cause =
+        if cause.kind() == io::ErrorKind::NotFound { "no such folder".into() } else { cause.kind().to_string() };
+    io::Error::other(format!("{}: {cause}", path.display()))
 }
 
 /// Every other path on the command line, so that no subcommand can forget one, and what the rule files include.
@@ -128,8 +133,12 @@ fn inputs(matches: &ArgMatches) -> Vec<PathBuf> {
 /// Whether reading `input`, which may be a folder or standard input, reads the file at `path`.
 fn is_read_with(input: &Path, path: &Path) -> bool {
     if input == Path::new("-") {
-        return Handle::stdin().is_ok_and(|stdin| Handle::from_path(path).is_ok_and(|file| file == stdin));
+        return is_behind(Handle::stdin(), path);
     }
     let (Ok(input), Ok(path)) = (input.canonicalize(), path.canonicalize()) else { return false };
     input == path || path.starts_with(input.join("META-INF"))
+}
+
+fn is_behind(stream: io::Result<Handle>, path: &Path) -> bool {
+    path.is_file() && stream.is_ok_and(|stream| Handle::from_path(path).is_ok_and(|file| file == stream))
 }

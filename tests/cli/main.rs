@@ -52,6 +52,7 @@ fn files_and_programs_are_printed_in_order() {
 fn methods_are_sorted_and_rta_is_the_default() {
     let methods = printed("--format methods inputs/running.oo", "");
     assert_eq!(methods, "Circle.area\nShape.draw\nSquare.area\nSquare.draw\nmain\nreport\n");
+    assert_eq!(printed("--format methods --algo RTA inputs/running.oo", ""), methods);
     assert_eq!(printed("--format methods -", TWO), "=== one\nmain\n=== two\nmain\n");
 }
 

@@ -61,6 +61,18 @@ fn an_output_file_is_never_an_input() {
     files.iter().for_each(|(name, text)| assert_eq!(fs::read_to_string(folder.path().join(name)).unwrap(), *text));
 }
 
+#[cfg(unix)]
+#[test]
+fn an_output_file_can_be_a_new_link_or_standard_output() {
+    let folder = tempfile::tempdir().unwrap();
+    let [link, log] = ["link", "log"].map(|name| folder.path().join(name));
+    std::os::unix::fs::symlink("log", &link).unwrap();
+    printed(&format!("--format methods - -o {}", link.display()), "func main { }");
+    let appended = File::options().append(true).open(&log).unwrap();
+    command("--format methods --include report inputs/running.oo -o /dev/stdout").stdout(appended).output().unwrap();
+    assert_eq!((link.is_symlink(), fs::read_to_string(log).unwrap().as_str()), (true, "main\nreport\n"));
+}
+
 #[test]
 fn an_interrupted_run_leaves_no_draft() {
     let folder = tempfile::tempdir().unwrap();
