@@ -10,6 +10,7 @@ pub mod jvm;
 #[allow(dead_code, reason = "the build script uses the rest")]
 mod language;
 pub mod live;
+mod memory;
 pub mod oo;
 pub mod program;
 pub mod query;

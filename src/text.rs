@@ -7,20 +7,29 @@ use std::path::Path;
 
 /// The size of the largest program, table or list that is read, in MiB.
 pub const MAX_MEBIBYTES: usize = 256;
+/// A file with a NUL this early is refused without reading on.
+const SAMPLE_BYTES: u64 = 1024;
 
 /// The file at `path`, or standard input for `-`: UTF-8, or UTF-16 with a byte-order mark, of at most so many MiB.
 pub fn read(path: &Path, mebibytes: usize) -> io::Result<String> {
     let (most, mut bytes) = ((mebibytes as u64) << 20, Vec::new());
-    if path == Path::new("-") {
-        io::stdin().lock().take(most + 1).read_to_end(&mut bytes)?;
+    let (source, size): (Box<dyn Read>, _) = if path == Path::new("-") {
+        (Box::new(io::stdin().lock()), 0)
     } else {
         let file = File::open(path)?;
-        match file.metadata()?.len() {
-            size if size > most => return Err(too_large(mebibytes)),
-            size => bytes.reserve(size as usize + 1),
-        }
-        file.take(most + 1).read_to_end(&mut bytes)?;
+        let size = file.metadata()?.len();
+        (Box::new(file), size)
+    };
+    if size > most {
+        return Err(too_large(mebibytes));
     }
+    let mut source = source.take(most + 1);
+    source.by_ref().take(SAMPLE_BYTES).read_to_end(&mut bytes)?;
+    if encoding_rs::UTF_8.decode(&bytes).0.contains('\0') {
+        return Err(io::Error::other("this is not text, or it is UTF-32 or unmarked UTF-16; save text as UTF-8"));
+    }
+    bytes.try_reserve(size as usize)?;
+    source.read_to_end(&mut bytes)?;
     if bytes.len() as u64 > most {
         return Err(too_large(mebibytes));
     }

@@ -9,7 +9,7 @@ use calligraph::program::{Method, Program};
 use calligraph::{Algorithm, CallGraph, Evidence, Settings, report};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::arguments::{AnalysisArguments, InputArguments};
+use super::arguments::{AnalysisArguments, Bound, InputArguments};
 use super::progress::with_progress;
 use super::subject::Loaded;
 use super::{Failure, Outcome, Output, say};
@@ -65,9 +65,15 @@ impl Analysis {
     }
 }
 
+impl Bound {
+    fn memory_limit(&self) -> Option<u64> {
+        self.max_memory.map(|megabytes| u64::from(megabytes) << 20)
+    }
+}
+
 impl AnalysisArguments {
     pub fn memory_limit(&self) -> Option<u64> {
-        self.max_memory.map(|megabytes| u64::from(megabytes) << 20)
+        self.bound.memory_limit()
     }
 
     /// The analysis of a command that takes one.
@@ -86,15 +92,16 @@ pub struct Analyser {
 
 impl Analyser {
     pub fn new(arguments: &AnalysisArguments) -> Outcome<Self> {
-        let mut settings = Settings::default();
-        settings.depth = arguments.depth.into();
-        settings.memory_limit = arguments.memory_limit();
-        settings.workers = arguments.workers.lead()?;
-        Ok(Self { settings, ..Self::running(arguments.bound.steps) })
+        let mut analyser = Self::running(&arguments.bound);
+        analyser.settings.depth = arguments.depth.into();
+        analyser.settings.workers = arguments.workers.lead()?;
+        Ok(analyser)
     }
 
-    pub fn running(steps: u64) -> Self {
-        Self { settings: Settings::default(), steps, cut_short: Mutex::default() }
+    pub fn running(bound: &Bound) -> Self {
+        let mut settings = Settings::default();
+        settings.memory_limit = bound.memory_limit();
+        Self { settings, steps: bound.steps, cut_short: Mutex::default() }
     }
 
     pub fn graph(&self, analysis: Analysis, loaded: Loaded) -> Outcome<CallGraph<'static>> {
@@ -108,17 +115,20 @@ impl Analyser {
         if let Analysis::Rules(algorithm) = analysis {
             return algorithm.analyse_with(program, &self.settings);
         }
-        let (entered, calls) = self.observe(program);
+        let (entered, calls) = self.observe(program)?;
         calligraph::observed(program, entered, calls)
     }
 
     /// The methods that a run of the program enters, and the calls that it makes.
-    fn observe(&self, program: &OoProgram) -> (Vec<Method>, impl Iterator<Item = (Method, usize, Method)> + use<>) {
-        let seen = oo::run(program, self.steps);
+    fn observe(
+        &self,
+        program: &OoProgram,
+    ) -> calligraph::Result<(Vec<Method>, impl Iterator<Item = (Method, usize, Method)> + use<>)> {
+        let seen = oo::run_within(program, self.steps, self.settings.memory_limit)?;
         if let (true, Ok(mut names)) = (seen.cut_short, self.cut_short.lock()) {
             names.push(program.name().to_owned());
         }
-        (seen.entered, seen.edges.into_iter().map(|edge| (edge.caller, edge.call, edge.callee)))
+        Ok((seen.entered, seen.edges.into_iter().map(|edge| (edge.caller, edge.call, edge.callee))))
     }
 
     pub fn jvm<'p>(&self, analysis: Analysis, program: &'p JvmProgram) -> Outcome<CallGraph<'p>> {
@@ -138,7 +148,7 @@ impl Analyser {
     ) -> Outcome<(T, Vec<u8>)> {
         let ask = |evidence: &Evidence| Ok((ask(evidence)?, gap_notes(evidence.graph(), input)));
         if let (Analysis::Dynamic, Loaded::Oo(program, _)) = (analysis, loaded) {
-            let (entered, calls) = self.observe(program);
+            let (entered, calls) = self.observe(program)?;
             return Ok(calligraph::inquire_observed(program, entered, calls, ask)?);
         }
         let algorithm = analysis.rules()?;

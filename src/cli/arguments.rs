@@ -120,6 +120,9 @@ pub struct RunArguments {
 
 #[derive(Args)]
 pub struct Bound {
+    /// Stop when the process holds this many megabytes [default: 70% of what is available]
+    #[arg(long, value_name = "MB")]
+    pub max_memory: Option<u32>,
     /// Stop running a program after this many steps, over all its branches
     #[arg(long, value_name = "N", default_value_t = calligraph::oo::DEFAULT_STEPS)]
     pub steps: u64,
@@ -148,9 +151,6 @@ pub struct AnalysisArguments {
     /// How many call sites or allocation sites a context remembers
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub depth: u8,
-    /// Stop when the process holds this many megabytes [default: 70% of what is available]
-    #[arg(long, value_name = "MB")]
-    pub max_memory: Option<u32>,
     #[command(flatten)]
     pub bound: Bound,
     #[command(flatten)]

@@ -67,7 +67,7 @@ fn write_graph(view: &View, analysis: Analysis, display: &Display, out: &mut imp
 }
 
 pub fn print_dynamic(arguments: &RunArguments, out: &mut Output) -> Outcome {
-    let analyser = Analyser::running(arguments.bound.steps);
+    let analyser = Analyser::running(&arguments.bound);
     print_oo(&read_oo(&arguments.inputs)?, &analyser, Analysis::Dynamic, &arguments.display, out)?;
     analyser.close(&[], out)
 }

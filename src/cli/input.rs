@@ -2,15 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use calligraph::jvm::classpath::{has_jvm_content, has_jvm_name};
 use calligraph::jvm::{self, JvmProgram};
 use calligraph::oo::Source;
 use calligraph::text::{self, has_extension};
+use walkdir::WalkDir;
 
 use super::arguments::{InputArguments, JvmArguments};
 use super::{Failure, Outcome, say};
-
-/// What the JVM front end reads or has a message for. Any other file is `.oo` text, as in the lab.
-const JVM_EXTENSIONS: [&str; 8] = ["jar", "war", "ear", "zip", "jmod", "class", "java", "aar"];
 
 pub enum Input {
     Oo(Vec<Source>),
@@ -28,9 +27,9 @@ impl InputArguments {
     }
 
     pub fn are_jvm(&self) -> Outcome<bool> {
-        let is_oo = |path: &&PathBuf| *path == Path::new("-") || has_extension(path, "oo");
+        self.inputs.iter().try_for_each(|path| check_kind(path))?;
         let jvm_options = self.jvm != JvmArguments::default();
-        match (self.inputs.iter().find(is_oo), self.inputs.iter().find(|path| is_jvm(path))) {
+        match (self.inputs.iter().find(|path| is_oo(path)), self.inputs.iter().find(|path| is_jvm(path))) {
             (Some(oo), Some(jvm)) => {
                 Err(Failure::Usage(format!("{} and {} cannot be analysed in one run", oo.display(), jvm.display())))
             }
@@ -65,6 +64,7 @@ impl InputArguments {
 }
 
 pub fn read_oo(paths: &[PathBuf]) -> Outcome<Vec<Source>> {
+    paths.iter().try_for_each(|path| check_kind(path))?;
     if let Some(path) = paths.iter().find(|path| is_jvm(path)) {
         return Err(Failure::Usage(format!(
             "{} is not an .oo file, and calligraph never runs bytecode",
@@ -74,8 +74,35 @@ pub fn read_oo(paths: &[PathBuf]) -> Outcome<Vec<Source>> {
     Ok(paths.iter().map(Source::read).collect::<Result<_, _>>()?)
 }
 
+fn is_oo(path: &Path) -> bool {
+    path == Path::new("-") || has_extension(path, "oo") && !path.is_dir()
+}
+
+/// Whether the JVM front end reads it, or has a message for it. Any other file is `.oo` text, as in the lab.
 pub fn is_jvm(path: &Path) -> bool {
-    path.is_dir() || JVM_EXTENSIONS.iter().any(|extension| has_extension(path, extension))
+    path.is_dir() || has_jvm_name(path) || !is_oo(path) && has_jvm_content(path)
+}
+
+/// Says what to do with an INPUT that is meant for neither front end as it stands.
+fn check_kind(path: &Path) -> Outcome {
+    let name = path.display();
+    if has_extension(path, "dl") {
+        return Err(Failure::Usage(format!("{name} is a rule file, not a program: give it as --rules {name}")));
+    }
+    if !path.is_dir() {
+        return Ok(());
+    }
+    let mut example = None;
+    for file in WalkDir::new(path).sort_by_file_name().into_iter().flatten() {
+        let is_compiled = ["class", "jar"].iter().any(|extension| has_extension(file.path(), extension));
+        if is_compiled || file.path_is_symlink() && file.depth() > 0 && file.path().is_dir() {
+            return Ok(());
+        }
+        example = example.or_else(|| is_oo(file.path()).then(|| file.path().with_file_name("*.oo")));
+    }
+    let Some(example) = example else { return Ok(()) };
+    let cause = format!("a folder is searched for class files only; name the .oo files, as in {}", example.display());
+    Err(calligraph::Error::File { file: name.to_string(), cause }.into())
 }
 
 /// The lines of a file, without blank ones and `#` comments.

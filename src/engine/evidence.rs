@@ -113,7 +113,7 @@ impl<'a> Evidence<'a> {
         let reachable = facts.inquiry.analysed.get_or_init(|| reachable).iter().copied().collect();
         let answer = ask(&Self { run, graph, reachable, callees, watched, origins: RefCell::default() })?;
         // A question may read bodies that the analysis did not.
-        facts.failure.get().map_or(Ok(answer), |error| Err(error.clone()))
+        facts.are_whole().map(|()| answer)
     }
 
     /// The call graph.

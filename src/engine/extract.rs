@@ -56,9 +56,7 @@ pub fn graph<'p>(
     callees: &Callees,
 ) -> Result<CallGraph<'p>> {
     reachable.iter().for_each(|method| _ = facts.load(method.0));
-    if let Some(error) = facts.failure.get() {
-        return Err(error.clone());
-    }
+    facts.are_whole()?;
     let lowered = facts.lowered();
     let mut methods = reachable.to_vec();
     methods.retain(|&method| program.role(method) != Role::Hidden);

@@ -49,7 +49,7 @@ impl World<'_> {
         Some(if package.is_empty() { name.to_owned() } else { format!("{package}/{name}") })
     }
 
-    /// A corrupt attribute leaves a blank here. It is reported if the method is ever lowered.
+    /// A corrupt attribute leaves a blank here. The application's have been checked.
     pub fn method_declaration(&self, method: Method) -> MethodDeclaration {
         if self.as_stub(method).is_some() {
             return MethodDeclaration { form: Form::Generated, ..MethodDeclaration::default() };

@@ -39,12 +39,12 @@ use models::Models;
 pub use options::Options;
 use world::World;
 
-use crate::Result;
 use crate::program::keys::KeyTable;
 use crate::program::{
     Body, Class, ClassDeclaration, ClassFacts, Draft, Field, Global, Keys, Method, MethodDeclaration, Program, Role,
     Selector, Topic,
 };
+use crate::{Error, Result};
 
 /// Listing definers reads every class again. That waits until dispatch has cost several times as much.
 const QUESTIONS_PER_CLASS: usize = 64;
@@ -151,6 +151,14 @@ impl Program for JvmProgram {
 
     fn lower(&self, method: Method, body: &mut Body) -> Result<()> {
         self.with_world(|world| lower::lower(world, method, body))
+    }
+
+    fn check_bodies(&self, methods: &[Method]) -> Result<()> {
+        self.with_world(|world| lower::check(world, methods))
+    }
+
+    fn read_error(&self) -> Option<&Error> {
+        self.with_world(|world| world.classes.read_error.get())
     }
 
     fn has_drafts(&self) -> bool {

@@ -32,7 +32,7 @@ mod syntax;
 mod types;
 
 pub use checked::{OoProgram, Site};
-pub use run::{DEFAULT_STEPS, DynamicEdge, DynamicGraph, run};
+pub use run::{DEFAULT_STEPS, DynamicEdge, DynamicGraph, run, run_within};
 pub use source::Source;
 
 /// Runs one level of a walk over nested blocks, on more stack if the thread's is nearly used up.

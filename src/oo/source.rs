@@ -43,6 +43,10 @@ impl Source {
     /// A file that is already in memory. Errors cite `name`, and its stem names a program that has no header.
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
         let mut text = text.into();
+        // Files that are joined with `cat` keep their byte-order marks.
+        if memmem::find(text.as_bytes(), "\u{feff}".as_bytes()).is_some() {
+            text = text.replace('\u{feff}', "");
+        }
         let lone_returns: Vec<_> =
             memchr_iter(b'\r', text.as_bytes()).filter(|at| text.as_bytes().get(at + 1) != Some(&b'\n')).collect();
         for at in lone_returns {

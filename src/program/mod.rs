@@ -23,7 +23,7 @@ pub use ids::{Class, Field, Global, Local, Method, Selector, Topic};
 pub use keys::{IdKind, Keys};
 pub use names::{Globs, find_methods};
 
-use crate::Result;
+use crate::{Error, Result};
 
 /// A class's place in the hierarchy.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
@@ -91,6 +91,16 @@ pub trait Program: Sync {
 
     /// Writes the body of `method` into `body`, which is empty.
     fn lower(&self, method: Method, body: &mut Body) -> Result<()>;
+
+    /// Fails if one of these bodies is corrupt, for a question that judges them without lowering them.
+    fn check_bodies(&self, _methods: &[Method]) -> Result<()> {
+        Ok(())
+    }
+
+    /// The error that has kept some answer from being right: a file was no longer readable when it was needed.
+    fn read_error(&self) -> Option<&Error> {
+        None
+    }
 
     /// Whether lowering costs enough for other threads to [draft](Self::draft) bodies before they are asked for.
     fn has_drafts(&self) -> bool {

@@ -119,6 +119,7 @@ pub fn dead(evidence: &Evidence, options: &DeadOptions) -> Result<Dead> {
     let mut methods = program.methods();
     methods.retain(|&method| program.role(method) == Role::Application);
     program.sort_methods(&mut methods);
+    program.check_bodies(&methods.iter().copied().filter(|&method| !evidence.is_reachable(method)).collect_vec())?;
     // Whether all of a class's methods are allowed, which allows the class.
     let mut is_excused = FxHashMap::<Class, bool>::default();
     for method in methods {

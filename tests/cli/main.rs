@@ -109,6 +109,7 @@ fn bad_usage_has_status_2() {
         ("daed inputs/running.oo", "did you mean dead?"),
         ("dead --all inputs/running.oo", "Usage: calligraph dead"),
         ("examples -o graph.txt", "without -o"),
+        ("inputs/per_class.dl inputs/running.oo", "--rules inputs/per_class.dl"),
         ("run app.jar", "never runs bytecode"),
         ("gen --family closures --size 0", "--size is from 1"),
     ] {

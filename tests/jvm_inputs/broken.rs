@@ -1,6 +1,7 @@
 //! Broken inputs, and those past a limit, get a message that names the file and the cause.
 
 use std::fs;
+use std::process::Command;
 
 use crate::scratch::{Scratch, app, app_with, class, dep};
 use crate::zip::{self, file};
@@ -8,9 +9,11 @@ use crate::zip::{self, file};
 pub const TESTS: &[crate::Test] = crate::tests![
     absent_input,
     source_code,
+    other_inputs,
     no_classes,
     no_single_entry_point,
     broken_archives,
+    truncated_jar_of_jars,
     broken_entries,
     broken_classes,
     broken_dependency,
@@ -18,6 +21,10 @@ pub const TESTS: &[crate::Test] = crate::tests![
     huge_archive,
     huge_entries,
     deep_nesting,
+    overlapping_entries,
+    long_lists,
+    maze_of_links,
+    devices_and_pipes,
 ];
 
 const MIB: u32 = 1 << 20;
@@ -30,9 +37,26 @@ fn absent_input(scratch: &Scratch) {
 }
 
 fn source_code(scratch: &Scratch) {
-    scratch.write("src/Main.java", "class Main {}");
-    scratch.run("src/Main.java").refuses(&["src/Main.java", "javac"]);
-    scratch.run("src").refuses(&["src", "javac"]);
+    for (extension, compiler) in [("java", "javac"), ("KT", "kotlinc"), ("scala", "scalac"), ("groovy", "groovyc")] {
+        let file = format!("{extension}/Main.{extension}");
+        scratch.write(&file, "class Main {}");
+        scratch.run(&format!("--jdk absent {file}")).refuses(&[&file, compiler]);
+        scratch.run(extension).refuses(&[extension, compiler]);
+    }
+}
+
+fn other_inputs(scratch: &Scratch) {
+    scratch.write("classes.dex", "dex\n035\0");
+    for name in ["app.apk", "app.bin"] {
+        scratch.jar(name, vec![file("classes.dex", "dex\n035\0")]);
+    }
+    for name in ["classes.dex", "app.apk", "app.bin"] {
+        scratch.run(name).refuses(&[name, "Android", "built from"]);
+    }
+    scratch.write("lab/one/pets.oo", "func main { }");
+    scratch.run("--jdk absent lab").refuses(&["lab/one/*.oo"]);
+    scratch.write("app.tar.gz", [0x1f, 0x8b, 8, 0, 0]);
+    scratch.run("app.tar.gz").refuses(&["app.tar.gz", "not text"]);
 }
 
 fn no_classes(scratch: &Scratch) {
@@ -64,6 +88,15 @@ fn broken_archives(scratch: &Scratch) {
         scratch.write("app.jar", content);
         scratch.run("app.jar").refuses(&["app.jar", cause]);
     }
+}
+
+/// What is left ends in a whole jar, which must not pass for the input.
+fn truncated_jar_of_jars(scratch: &Scratch) {
+    let jar = zip::stored(&[vec![file("BOOT-INF/lib/dep.jar", zip::deflated(&dep(1)))], app_with("")].concat());
+    scratch.write("app.jar", &jar[..jar.len() - 500]);
+    scratch.run("app.jar").refuses(&["app.jar", "truncated"]);
+    scratch.write("app", [b"#!/bin/sh\n", &jar[..40]].concat());
+    scratch.run("app").refuses(&["app", "truncated"]);
 }
 
 fn broken_entries(scratch: &Scratch) {
@@ -126,8 +159,9 @@ fn huge_entries(scratch: &Scratch) {
     let cases = [
         ("C#.class", 1, 65, "limit of 64 MiB"),
         ("C#.class", 33, 64, "limit of 2048 MiB"),
-        ("META-INF/MANIFEST.MF", 1, 513, "limit of 512 MiB"),
-        ("META-INF/services/#", 17, 512, "limit of 8192 MiB"),
+        ("META-INF/MANIFEST.MF", 1, 65, "limit of 64 MiB"),
+        ("module-info.class", 1, 65, "limit of 64 MiB"),
+        ("data/#", 17, 512, "limit of 8192 MiB"),
         ("WEB-INF/lib/#.jar", 1, 513, "limit of 512 MiB"),
         ("WEB-INF/lib/#.jar", 5, 512, "limit of 2048 MiB"),
     ];
@@ -144,4 +178,53 @@ fn deep_nesting(scratch: &Scratch) {
     scratch.run("--all app.war").uses_variant(1);
     scratch.jar("app.war", [app_with(""), nested(5)].concat());
     scratch.run("app.war").refuses(&["app.war", "nested", "limit of 4"]);
+}
+
+fn overlapping_entries(scratch: &Scratch) {
+    let jar = zip::stored(&[file("a.txt", "x".repeat(20_000))]);
+    let [record, end] = [b"PK\x01\x02", b"PK\x05\x06"].map(|magic| memchr::memmem::rfind(&jar, magic).unwrap());
+    let mut last = jar[end..].to_vec();
+    last[8..12].copy_from_slice(&[100, 0, 100, 0]);
+    last[12..16].copy_from_slice(&(100 * (end - record) as u32).to_le_bytes());
+    scratch.write("bomb.jar", [&jar[..record], &jar[record..end].repeat(100), &last].concat());
+    scratch.run("bomb.jar").refuses(&["bomb.jar", "overlap"]);
+}
+
+fn long_lists(scratch: &Scratch) {
+    let providers: String = (0..10_000).map(|number| format!("p{number}\n")).collect();
+    let lists = [
+        zip::manifest(&format!("Class-Path: {}", "a ".repeat(5 << 20))),
+        file("META-INF/services/a.B", "a\n".repeat(5 << 20)),
+        file(&format!("META-INF/services/{}", "a".repeat(1000)), providers),
+    ];
+    for list in lists {
+        scratch.write("app.jar", zip::stored(&[app(), vec![list]].concat()));
+        scratch.run("app.jar").refuses(&["app.jar!/META-INF/", "limit of 8 MiB"]);
+    }
+}
+
+fn maze_of_links(scratch: &Scratch) {
+    for (level, name) in (0..16).flat_map(|level| ["a", "b"].map(|name| (level, name))) {
+        scratch.link(&format!("{level}/{name}"), format!("../{}", level + 1));
+    }
+    scratch.run("0").refuses(&["links to folders", "limit of 10000"]);
+}
+
+fn devices_and_pipes(scratch: &Scratch) {
+    scratch.link("zero.jar", "/dev/zero");
+    scratch.link("zero/Zero.class", "/dev/zero");
+    scratch.link("gone/Gone.class", "nowhere");
+    scratch.link("lib/gone.jar", "nowhere");
+    assert!(
+        Command::new("mkfifo")
+            .args(["pipe.jar", "pipe/Pipe.class"].map(|it| scratch.path(it)))
+            .status()
+            .unwrap()
+            .success()
+    );
+    for input in ["zero.jar", "zero", "zero/Zero.class", "pipe.jar", "pipe", "pipe/Pipe.class"] {
+        scratch.run(input).refuses(&[input, "not a regular file"]);
+    }
+    scratch.run("gone").refuses(&["Gone.class", "No such file"]);
+    scratch.run("lib/*").refuses(&["gone.jar", "No such file"]);
 }

@@ -10,12 +10,14 @@ pub const TESTS: &[crate::Test] = crate::tests![
     class_files,
     ordinary_jars,
     odd_file_names,
+    marked_manifest,
     signed_jar,
     jar_with_macos_metadata,
     multi_release_jar,
     versions_of_an_ordinary_jar,
     war,
     spring_boot_jar,
+    enterprise_and_android_archives,
     modular_jar,
     jmod_file,
 ];
@@ -60,16 +62,30 @@ fn ordinary_jars(scratch: &Scratch) {
     scratch.write("stored.jar", zip::stored(&whole()));
     scratch.write("zip64.jar", zip::stored(&padding.chain(whole()).collect::<Vec<_>>()));
     scratch.write("script.jar", [b"#!/bin/sh\nexec java -jar \"$0\"\n", &zip::deflated(&whole())[..]].concat());
-    for jar in ["deflated.jar", "stored.jar", "zip64.jar", "script.jar"] {
+    scratch.write("script64.jar", [b"#!/bin/sh\n", &std::fs::read(scratch.path("zip64.jar")).unwrap()[..]].concat());
+    for jar in ["deflated.jar", "stored.jar", "zip64.jar", "script.jar", "script64.jar"] {
         scratch.run(jar).uses_variant(1);
     }
 }
 
 fn odd_file_names(scratch: &Scratch) {
-    for name in ["APP.JAR", "my café/an app.jar", "app.zip"] {
+    for name in ["APP.JAR", "my café/an app.jar", "app.zip", "plugin.hpi"] {
         scratch.jar(name, whole());
         Run::of(scratch.command("").arg(name)).uses_variant(1);
     }
+    scratch.write("tool", [b"#!/bin/sh\nexec java -jar \"$0\"\n", &zip::deflated(&whole())[..]].concat());
+    scratch.link("link", "tool");
+    scratch.link("lib/link.jar", "../tool");
+    scratch.run("lib/*").uses_variant(1);
+    scratch.run("link").uses_variant(1);
+    scratch.write("Dep.class.orig", &dep(1)[0].1);
+    scratch.run("Dep.class.orig").lists("dep/Dep.main");
+}
+
+fn marked_manifest(scratch: &Scratch) {
+    scratch
+        .jar("app.jar", [vec![file("META-INF/MANIFEST.MF", "\u{feff}Main-Class: app.Main")], app(), dep(1)].concat());
+    scratch.run("app.jar").uses_variant(1);
 }
 
 fn signed_jar(scratch: &Scratch) {
@@ -119,6 +135,16 @@ fn spring_boot_jar(scratch: &Scratch) {
     ];
     scratch.write("app.jar", zip::stored(&files.concat()));
     scratch.run("--all app.jar").uses_variant(1).lists("dep/Dep.main");
+}
+
+fn enterprise_and_android_archives(scratch: &Scratch) {
+    let nested = |path, files: Vec<File>| file(path, zip::deflated(&files));
+    scratch.jar("app.ear", vec![nested("web.war", under("WEB-INF/classes", app())), nested("lib/dep.jar", dep(1))]);
+    scratch.jar("app.aar", vec![nested("classes.jar", app()), nested("libs/dep.jar", dep(1))]);
+    for input in ["app.ear", "app.aar"] {
+        scratch.run(&format!("--all {input}")).uses_variant(1);
+        scratch.run(input).lists(MAIN).omits("dep/Dep.variant");
+    }
 }
 
 fn module() -> Vec<File> {

@@ -3,10 +3,14 @@
 use std::fs;
 use std::io::Read;
 
+use calligraph::Algorithm;
+use calligraph::jvm::{JvmProgram, Locations, Options};
+
 use crate::scratch::{Run, Scratch, app_with, dep};
 use crate::zip::under;
 
-pub const TESTS: &[crate::Test] = crate::tests![discovery, no_jdk, broken_image, tool_as_application];
+pub const TESTS: &[crate::Test] =
+    crate::tests![discovery, no_jdk, broken_image, image_that_breaks_in_mid_run, tool_as_application];
 /// For a JDK that has `jmods`, and whose `jlink` still has both kinds of compression.
 pub const TESTS_OF_JMODS: &[crate::Test] = crate::tests![jmods_only, jmod_as_input, compressed_images];
 pub const TESTS_OF_JDK_8: &[crate::Test] = crate::tests![runtime_jars, no_versions_before_9, tool_as_application];
@@ -45,6 +49,22 @@ fn broken_image(scratch: &Scratch) {
         scratch.write("jdk/lib/modules", start);
         scratch.run("--jdk jdk app.jar").refuses(&["jdk/lib/modules", "truncated"]);
     }
+}
+
+fn image_that_breaks_in_mid_run(scratch: &Scratch) {
+    lay_out(scratch);
+    let image = scratch.path("jdk/lib/modules");
+    std::io::copy(
+        &mut fs::File::open(scratch.jdk.home.join("lib/modules")).unwrap(),
+        &mut fs::File::create(&image).unwrap(),
+    )
+    .unwrap();
+    let (inputs, jdk) = (vec![scratch.path("app.jar")], Some(scratch.path("jdk")));
+    let locations = Locations { inputs, jdk, ..Locations::default() };
+    let program = JvmProgram::load(&Options { locations, ..Options::default() }).unwrap();
+    fs::write(image, "").unwrap();
+    let error = Algorithm::named("rta").unwrap().analyse(&program).err().unwrap().to_string();
+    assert!(error.contains("jdk/lib/modules!/") && error.contains("no longer"), "{error}");
 }
 
 fn tool_as_application(scratch: &Scratch) {

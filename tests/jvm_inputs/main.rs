@@ -1,6 +1,11 @@
 //! Gives the binary every form of JVM input, sound and broken.
 
 mod broken;
+#[allow(dead_code, reason = "the fuzzers use the rest")]
+#[path = "../support/class_writer.rs"]
+mod class_writer;
+mod corrupt;
+mod extremes;
 mod forms;
 mod jdk_layouts;
 #[path = "../support/jdks.rs"]
@@ -29,6 +34,8 @@ fn main() -> ExitCode {
         ("forms", MODERN, forms::TESTS),
         ("order", MODERN, order::TESTS),
         ("broken", MODERN, broken::TESTS),
+        ("corrupt", MODERN, corrupt::TESTS),
+        ("extremes", MODERN, extremes::TESTS),
         ("jdk", MODERN, jdk_layouts::TESTS),
         ("jmods", 17..=21, jdk_layouts::TESTS_OF_JMODS),
         ("jdk8", 8..=8, jdk_layouts::TESTS_OF_JDK_8),

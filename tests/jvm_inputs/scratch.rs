@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 
 use tempfile::TempDir;
 
+use crate::class_writer::{ClassWriter, RETURN};
 use crate::jdks::{Jdk, MODERN, output_of};
 use crate::zip::{self, File};
 
@@ -85,11 +86,19 @@ impl Scratch {
         output_of(self.jdk.tool(words.next().unwrap()).args(words).current_dir(&self.folder)).unwrap();
     }
 
+    /// Writes `Made.class`, whose `main` has the instructions that `write` returns, and then returns.
+    pub fn made(&self, write: impl FnOnce(&mut ClassWriter) -> Vec<u8>) {
+        let mut class = ClassWriter::new("Made", "java/lang/Object");
+        let instructions = write(&mut class);
+        class.function("main:([Ljava/lang/String;)V", &[&instructions[..], &[RETURN]].concat());
+        self.write("Made.class", class.finish());
+    }
+
     /// The binary with these space-separated arguments, set to list the reachable methods.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_calligraph"));
         command.current_dir(&self.folder).env("JAVA_HOME", &self.jdk.home);
-        command.args(["--format", "methods"]).args(arguments.split_whitespace());
+        command.args(arguments.split_whitespace()).args(["--format", "methods"]);
         command
     }
 

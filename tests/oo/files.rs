@@ -27,6 +27,7 @@ fn line_ends_and_encodings_change_nothing() {
         TEXT.replace('\n', "  \n  ").into(),
         marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        TEXT.replace("===", "\u{feff}===").into(),
         marked.into_bytes(),
     ];
     for bytes in variants {
@@ -55,6 +56,12 @@ fn bad_headers() {
 fn unreadable_files_are_named_with_the_cause() {
     let message = read("latin.oo", b"func main { }\n# Gr\xf6\xdfe\n").unwrap_err().to_string();
     assert!(message.ends_with("latin.oo: line 2 is not valid UTF-8; save the file as UTF-8"), "{message}");
+
+    let unmarked: Vec<u8> = TEXT.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let wide: Vec<u8> = format!("\u{feff}{TEXT}").chars().flat_map(|it| u32::from(it).to_le_bytes()).collect();
+    for bytes in [unmarked, wide] {
+        assert!(read("wide.oo", &bytes).unwrap_err().to_string().contains("UTF-32 or unmarked UTF-16"));
+    }
 
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("huge.oo");

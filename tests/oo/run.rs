@@ -109,6 +109,14 @@ fn recursion_and_many_choices_are_exhausted() {
 }
 
 #[test]
+fn an_endless_run_stops_at_the_limit_on_memory() {
+    with_program(&format!("{PETS} func main {{ var box: Box  box = new Box  call main }}"), |program| {
+        let error = calligraph::oo::run_within(program, u64::MAX, Some(1 << 20)).unwrap_err().to_string();
+        assert!(error.contains("more than 1 MB of memory"), "{error}");
+    });
+}
+
+#[test]
 fn an_endless_branch_is_cut_short_and_starves_no_other() {
     let text = format!(
         "{PETS} func grow {{ var box: Box  box = new Box  call grow }}

@@ -7,8 +7,8 @@ use super::render::{Diff, Ends};
 use super::team::Team;
 use crate::Result;
 use crate::engine::run::Run;
-use crate::engine::run::memory::Pace;
 use crate::language::tuning::ir;
+use crate::memory::Pace;
 
 pub struct Flow {
     plan: Plan,

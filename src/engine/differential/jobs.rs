@@ -8,8 +8,8 @@ use super::plan::Plan;
 use super::render::Ends;
 use super::team::Team;
 use crate::engine::Workers;
-use crate::engine::run::memory::{Budget, Pace};
 use crate::engine::settings::hosts::{self, Mesh};
+use crate::memory::{Budget, Pace};
 use crate::{Error, Result};
 
 #[derive(Serialize, Deserialize)]

@@ -28,7 +28,7 @@ impl KeptBodies {
         let facts = Facts::resume(program, lowered);
         let outcome = work(&facts);
         // A corrupt body is stored as an empty one.
-        if facts.failure.get().is_none() {
+        if facts.are_whole().is_ok() {
             *self = Self { lowered: facts.take_lowered(), forgotten };
         }
         outcome

@@ -36,7 +36,7 @@ pub struct Facts<'p> {
     pub guide: RefCell<Guidance>,
     pub inquiry: Inquiry,
     /// Why a body could not be lowered. The analysis goes on without it, and its result is dropped.
-    pub failure: OnceCell<Error>,
+    failure: OnceCell<Error>,
 }
 
 /// For rules that read a relation without giving its key.
@@ -137,6 +137,11 @@ impl<'p> Facts<'p> {
     #[inline]
     fn expect(&self, method: Method) {
         self.ahead.expect(method, || self.lowered.borrow().number_of(method.0).is_some());
+    }
+
+    /// Fails if a body was corrupt, or the program could not be read to the end.
+    pub fn are_whole(&self) -> Result<(), Error> {
+        self.program.read_error().or(self.failure.get()).cloned().map_or(Ok(()), Err)
     }
 
     /// Lowers a body again. See [`Lowered::revise`].

@@ -133,7 +133,7 @@ impl Maintained {
             let receive = |output: usize, row: &Row, diff: Diff| rows.push(((output, [row[0], row[1]]), diff));
             flow.advance(team, run, &stale, receive).and_then(|()| algorithm.ended_whole(run))
         })?;
-        facts.failure.get().cloned().map_or(Ok(()), Err)?;
+        facts.are_whole()?;
 
         self.label_new_sites(&facts, edited);
         (self.lowered, self.guide) = (facts.take_lowered(), facts.guide.take());

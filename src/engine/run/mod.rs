@@ -2,7 +2,6 @@
 
 mod lineage;
 pub mod links;
-pub mod memory;
 pub mod schema;
 pub mod terms;
 
@@ -12,8 +11,8 @@ use std::sync::atomic::Ordering;
 use super::Settings;
 use super::facts::Facts;
 use super::store::{Holder, Sets};
+use crate::memory::Budget;
 use lineage::Lineage;
-use memory::Budget;
 use terms::Terms;
 
 /// How many rows are derived between two looks at the memory and the progress.

@@ -180,7 +180,7 @@ impl<'p> Trace<'p> {
         let result = self.facts.lowering_ahead(|| work(&mut Solver::new(&run, &self.plans, namer, &mut self.tables)));
         run.terms.swap(&self.terms);
         self.algorithm.ended_whole(&run)?;
-        self.facts.failure.get().map_or(Ok(result), |error| Err(error.clone()))
+        self.facts.are_whole().map(|()| result)
     }
 
     fn namer(&self) -> Namer<'_> {

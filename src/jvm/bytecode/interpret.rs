@@ -7,13 +7,14 @@ use smallvec::SmallVec;
 use super::blocks::Blocks;
 use super::decode::{Instruction, Listing, array_descriptor};
 use super::merges::Merges;
+use super::work::Work;
 use super::{Flow, Invoke, Op, Operand};
 use crate::jvm::classfile::descriptor::{self, MethodType};
-use crate::jvm::classfile::{Constant, Declaration, Decoded, Members, Pool};
+use crate::jvm::classfile::{Bootstrap, Constant, Declaration, Decoded, Members, Pool};
 use crate::program::Origin;
 
-/// The most values that a method may carry across joins and into handlers.
-const WORK_LIMIT: usize = 20_000_000;
+/// Lowering writes a few statements for each argument of a bootstrap method.
+const STEPS_PER_BOOTSTRAP_ARGUMENT: usize = 16;
 
 /// The variables that are assigned more than once, then the operand stack.
 type Frame = SmallVec<[Operand; 8]>;
@@ -55,11 +56,11 @@ impl<'a> Flow<'a> {
                 interpreter.run(block)?;
             }
             interpreter.return_from_subroutines()?;
-            let Interpreter { mut flow, merges, entries, has_decided, .. } = interpreter;
+            let Interpreter { mut flow, merges, entries, has_decided, mut work, .. } = interpreter;
             passes += 1;
             let arrivals = entries.iter().map(|(&block, entry)| (block, entry.arrivals));
             if !(has_decided && passes < MOST_PASSES && blocks.keep_paths(arrivals)) {
-                merges.settle(&mut flow);
+                merges.settle(&mut flow, &mut work)?;
                 return Ok(Some(flow));
             }
         }
@@ -88,7 +89,7 @@ struct Interpreter<'m, 'a> {
     caught: Vec<Operand>,
     /// Each store into a framed variable: the instruction, the position in the frame and the value.
     stores: Vec<(usize, usize, Operand)>,
-    work: usize,
+    work: Work,
     origin: Origin,
     assumptions: Option<Assumptions<'m, 'a>>,
     /// Whether some branch has gone one way only.
@@ -115,7 +116,7 @@ impl<'m, 'a> Interpreter<'m, 'a> {
             pending: Vec::new(),
             caught: Vec::new(),
             stores: Vec::new(),
-            work: 0,
+            work: Work::default(),
             origin: Origin::default(),
             assumptions,
             has_decided: false,
@@ -133,15 +134,23 @@ impl<'m, 'a> Interpreter<'m, 'a> {
                 false => initial.extend(std::iter::repeat_n(Operand::Primitive, descriptor::words(parameter))),
             }
         }
-        initial.resize(variable_count.max(initial.len()), Operand::Primitive);
 
+        // The lists grow with the variables that hold references: a method may claim 65,535 and use none.
+        let variable_count = variable_count.max(initial.len());
         let mut assignments: SmallVec<[u32; 16]> = initial.iter().map(|value| value.node().is_some().into()).collect();
         for (_, instruction) in &self.listing.instructions {
             if let Instruction::Load(variable) | Instruction::Store(variable) = *instruction {
-                let count = assignments.get_mut(usize::from(variable)).ok_or("a local variable is out of range")?;
-                *count += u32::from(matches!(instruction, Instruction::Store(_)));
+                let variable = usize::from(variable);
+                if variable >= variable_count {
+                    return Err("a local variable is out of range".into());
+                }
+                if variable >= assignments.len() {
+                    assignments.resize(variable + 1, 0);
+                }
+                assignments[variable] += u32::from(matches!(instruction, Instruction::Store(_)));
             }
         }
+        initial.resize(assignments.len(), Operand::Primitive);
         for (value, count) in initial.into_iter().zip(assignments) {
             self.variables.push(if count > 1 { Variable::Framed(self.frame.len()) } else { Variable::Fixed(value) });
             self.frame.extend((count > 1).then_some(value));
@@ -155,7 +164,7 @@ impl<'m, 'a> Interpreter<'m, 'a> {
 
     /// Takes the current frame along a path to `block`.
     fn enter(&mut self, block: usize) -> Decoded<()> {
-        self.spend(self.frame.len())?;
+        self.work.spend(self.frame.len())?;
         if let Some(Entry { frame: known, arrivals }) = self.entries.get_mut(&block) {
             *arrivals = arrivals.saturating_add(1);
             if known.len() != self.frame.len() {
@@ -166,6 +175,7 @@ impl<'m, 'a> Interpreter<'m, 'a> {
         }
         let mut frame = self.frame.clone();
         if self.blocks.marks[block].paths > 1 {
+            self.work.spend(frame.len())?;
             for (position, value) in frame.iter_mut().enumerate() {
                 let is_number = position >= self.stack_start && matches!(value, Operand::Primitive | Operand::Small(_));
                 *value = if is_number { Operand::Primitive } else { self.merges.open(*value) };
@@ -176,18 +186,10 @@ impl<'m, 'a> Interpreter<'m, 'a> {
         Ok(())
     }
 
-    fn spend(&mut self, work: usize) -> Decoded<()> {
-        self.work += work;
-        match self.work + self.merges.len() > WORK_LIMIT {
-            true => Err("a method has too many variables, branches and handlers to analyse".into()),
-            false => Ok(()),
-        }
-    }
-
     /// Takes the current variables to each handler that covers the instruction.
     fn enter_handlers(&mut self, index: usize) -> Decoded<()> {
         let blocks = self.blocks;
-        self.spend(blocks.handlers.len())?;
+        self.work.scan(blocks.handlers.len())?;
         for (entry, handler) in blocks.handlers.iter().enumerate().filter(|(_, it)| it.covers.contains(&index)) {
             let variables = Frame::from_slice(&self.frame[..self.stack_start]);
             let saved = std::mem::replace(&mut self.frame, variables);
@@ -346,7 +348,8 @@ impl<'m, 'a> Interpreter<'m, 'a> {
                 self.apply(Op::Call(invoke, method), &parameters, result)?;
             }
             Instruction::Dynamic(index) => {
-                let descriptor = pool.bootstrap(index)?.descriptor;
+                let Bootstrap { descriptor, arguments, .. } = pool.bootstrap(index)?;
+                self.work.spend(arguments.len() * STEPS_PER_BOOTSTRAP_ARGUMENT)?;
                 let MethodType { parameters, result } = MethodType::parse(descriptor)?;
                 self.apply(Op::Dynamic(index, descriptor), &parameters, result)?;
             }
@@ -392,7 +395,7 @@ impl<'m, 'a> Interpreter<'m, 'a> {
         let instructions = &self.listing.instructions;
         for (index, &(_, instruction)) in instructions.iter().enumerate() {
             let Instruction::Subroutine(target) = instruction else { continue };
-            self.spend(instructions.len())?;
+            self.work.scan(instructions.len() + self.stores.len())?;
             let Some(Entry { frame: after, .. }) = self.entries.get(&(index + 1)) else { continue };
             let start = self.blocks.index(target)?;
             let Instruction::Store(address) = instructions[start].1 else { continue };
@@ -400,6 +403,7 @@ impl<'m, 'a> Interpreter<'m, 'a> {
                 |&at: &usize| matches!(instructions[at].1, Instruction::SubroutineReturn(to) if to == address);
             let body = start..(start..instructions.len()).find(returns).unwrap_or(instructions.len());
             for &(_, position, value) in self.stores.iter().filter(|(at, ..)| body.contains(at)) {
+                self.work.spend(1)?;
                 self.merges.add(after[position], value);
             }
         }

@@ -4,6 +4,7 @@
 //! backwards, from a call to the constants that reach it.
 
 mod blocks;
+mod check;
 mod decode;
 mod interpret;
 mod merges;
@@ -11,9 +12,12 @@ mod nulls;
 mod opcode;
 #[cfg(test)]
 mod tests;
+mod work;
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
+pub use check::check;
 pub use interpret::Assumptions;
 
 use super::classfile::{Constant, Member};
@@ -63,7 +67,7 @@ pub enum Op<'a> {
     Captured(usize, &'a str),
     /// The exception at the start of a handler for this class, or for all.
     Caught(Option<&'a str>),
-    /// Any of the operands, none of which is a merge. It stands where paths join.
+    /// Any of the operands. It stands where paths join.
     Merge,
     Constant(Constant<'a>),
     New(&'a str),
@@ -119,7 +123,7 @@ pub struct Node<'a> {
     operands: Range<u32>,
 }
 
-/// The nodes of one method. The merges come last, and in a loop a node may come before its operands.
+/// The nodes of one method. The merges come last, and in a loop a node may come before its operands, or be one.
 #[derive(Debug, Clone, Default)]
 pub struct Flow<'a> {
     pub nodes: Vec<Node<'a>>,
@@ -128,6 +132,8 @@ pub struct Flow<'a> {
     merged_with_null: Vec<u32>,
     /// What every `return` of a reference or an integer returns; [`Operand::Primitive`] if they differ.
     returned: Option<Operand>,
+    /// Each node with each of its users, sorted.
+    uses: OnceLock<Vec<(u32, u32)>>,
 }
 
 impl<'a> Flow<'a> {
@@ -170,6 +176,14 @@ impl<'a> Flow<'a> {
 
     /// The nodes that take the value of `node`, in order.
     pub fn users(&self, node: usize) -> impl Iterator<Item = usize> {
-        (0..self.nodes.len()).filter(move |&user| self.operands(user).contains(&Operand::Node(node as u32)))
+        let uses = self.uses.get_or_init(|| {
+            let of = |user| self.operands(user).iter().filter_map(move |it| Some((it.node()? as u32, user as u32)));
+            let mut uses: Vec<_> = (0..self.nodes.len()).flat_map(of).collect();
+            uses.sort_unstable();
+            uses.dedup();
+            uses
+        });
+        let from_first = &uses[uses.partition_point(|&(used, _)| used < node as u32)..];
+        from_first.iter().take_while(move |&&(used, _)| used == node as u32).map(|&(_, user)| user as usize)
     }
 }

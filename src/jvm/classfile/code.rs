@@ -15,7 +15,11 @@ impl<'a> Code<'a> {
     pub(super) fn read(mut input: Input<'a>) -> Decoded<Self> {
         let [_max_stack, max_locals] = input.words()?;
         let (instructions, handlers) = (input.block()?, input.table()?.collect());
-        Ok(Self { max_locals, instructions, handlers, attributes: input.attributes()? })
+        let attributes = input.attributes()?;
+        if !input.0.is_empty() {
+            return Err("a method's code is shorter than its attribute".into());
+        }
+        Ok(Self { max_locals, instructions, handlers, attributes })
     }
 
     /// Tells `note` each bytecode offset at which a source line starts, and the line.

@@ -2,7 +2,10 @@
 
 use smallvec::SmallVec;
 
-use super::{Corrupt, Decoded};
+use super::{Decoded, Refusal};
+
+/// The most parameters of a method, and the most dimensions of an array (JVMS 4.11).
+const MOST_PARTS: usize = 255;
 
 /// The parts of a method descriptor, each a field descriptor or, for the result, `V`.
 #[derive(Default)]
@@ -13,7 +16,7 @@ pub struct MethodType<'a> {
 
 impl<'a> MethodType<'a> {
     pub fn parse(descriptor: &'a str) -> Decoded<Self> {
-        Self::split(descriptor).ok_or_else(|| Corrupt(format!("invalid method descriptor {descriptor:?}")))
+        Self::split(descriptor).ok_or_else(|| invalid("method", descriptor))
     }
 
     fn split(descriptor: &'a str) -> Option<Self> {
@@ -25,14 +28,25 @@ impl<'a> MethodType<'a> {
             rest = after;
         }
         let result = &rest[1..];
-        (result == "V" || first_length(result)? == result.len()).then_some(Self { parameters, result })
+        let is_valid = parameters.len() <= MOST_PARTS && (result == "V" || first_length(result)? == result.len());
+        is_valid.then_some(Self { parameters, result })
     }
+}
+
+/// Fails unless it is the descriptor of a field.
+pub fn check_field(descriptor: &str) -> Decoded<()> {
+    if first_length(descriptor) == Some(descriptor.len()) { Ok(()) } else { Err(invalid("field", descriptor)) }
+}
+
+#[cold]
+fn invalid(kind: &str, descriptor: &str) -> Refusal {
+    Refusal::corrupt(format_args!("invalid {kind} descriptor \"{descriptor:.200}\""))
 }
 
 /// The length of the field descriptor that `text` starts with.
 fn first_length(text: &str) -> Option<usize> {
     let bytes = text.as_bytes();
-    let start = bytes.iter().position(|&byte| byte != b'[')?;
+    let start = bytes.iter().position(|&byte| byte != b'[').filter(|&dimensions| dimensions <= MOST_PARTS)?;
     match bytes[start] {
         b'L' => memchr::memchr(b';', bytes).map(|end| end + 1),
         b'B' | b'C' | b'D' | b'F' | b'I' | b'J' | b'S' | b'Z' => Some(start + 1),
@@ -89,6 +103,14 @@ mod tests {
     fn rejects_malformed_descriptors() {
         for text in ["", "(", "()", "(V)V", "(La/B)V", "()II", "([)V", "(é)V", "I"] {
             assert!(MethodType::parse(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn parameters_and_dimensions_end_at_255() {
+        for part in ["I", "["] {
+            let with = |count| format!("({}{})V", part.repeat(count), if part == "[" { "I" } else { "" });
+            assert!(MethodType::parse(&with(255)).is_ok() && MethodType::parse(&with(256)).is_err(), "{part}");
         }
     }
 }

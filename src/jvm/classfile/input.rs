@@ -3,7 +3,7 @@
 use super::Decoded;
 
 /// The bytes that are yet to be read. Numbers are big-endian.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Input<'a>(pub &'a [u8]);
 
 impl<'a> Input<'a> {
@@ -69,12 +69,12 @@ fn words<const N: usize>(bytes: &[u8]) -> [u16; N] {
 }
 
 #[cold]
-fn truncated() -> super::Corrupt {
+fn truncated() -> super::Refusal {
     "it is truncated, or a length in it is wrong".into()
 }
 
 /// Yields the index of each attribute's name, and its content.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Attributes<'a>(Input<'a>);
 
 impl<'a> Iterator for Attributes<'a> {

@@ -3,6 +3,7 @@
 use std::hash::BuildHasher;
 
 use hashbrown::HashTable;
+use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
 use super::input::Attributes;
@@ -60,6 +61,17 @@ impl<'a> Members<'a> {
         };
         let (methods, fields) = (declare(methods)?, declare(fields)?);
         Ok(Self { methods_by_name: index(&methods), fields_by_name: index(&fields), pool, methods, fields, attributes })
+    }
+
+    /// Stands in for a class that has become unreadable, with members that nothing can refer to.
+    pub fn blank(method_count: usize, field_count: usize, strings: &'a Strings) -> Self {
+        let blanks = |count, descriptor| {
+            let (flags, attributes) = (AccessFlags::PRIVATE | AccessFlags::ABSTRACT, Attributes::default());
+            (0..count).map(|_| Declaration { name: "", descriptor, flags, attributes }).collect()
+        };
+        let (methods, fields) = (blanks(method_count, "()V"), blanks(field_count, "I"));
+        let (attributes, methods_by_name, fields_by_name) = Default::default();
+        Self { pool: Pool::empty(strings), methods, fields, attributes, methods_by_name, fields_by_name }
     }
 
     /// The position in [`Self::methods`] of a method.
@@ -149,7 +161,9 @@ impl<'a> Members<'a> {
             .flat_map(|attributes| self.annotations(attributes))
             .flat_map(|bytes| bytes.windows(3))
             .filter(|value| matches!(value[0], b'c' | b'e' | b's'))
-            .flat_map(|value| self.pool.text(u16::from_be_bytes([value[1], value[2]])))
+            .map(|value| u16::from_be_bytes([value[1], value[2]]))
+            .unique()
+            .flat_map(|index| self.pool.text(index))
             .collect()
     }
 
@@ -192,15 +206,20 @@ fn index(declarations: &[Declaration]) -> HashTable<u16> {
     let hash_at = |&at: &u16| hash(declarations[usize::from(at)].name, declarations[usize::from(at)].descriptor);
     let mut table = HashTable::with_capacity(declarations.len());
     for at in 0..declarations.len() as u16 {
-        table.insert_unique(hash_at(&at), at, hash_at);
+        // Copies of one member would all probe the same slots.
+        let Declaration { name, descriptor, .. } = declarations[usize::from(at)];
+        table.entry(hash(name, descriptor), declares(declarations, name, descriptor), hash_at).or_insert(at);
     }
     table
 }
 
 fn find(table: &HashTable<u16>, declarations: &[Declaration], name: &str, descriptor: &str) -> Option<usize> {
-    let matches = |&at: &u16| {
+    table.find(hash(name, descriptor), declares(declarations, name, descriptor)).map(|&at| usize::from(at))
+}
+
+fn declares(declarations: &[Declaration], name: &str, descriptor: &str) -> impl Fn(&u16) -> bool {
+    move |&at| {
         let declaration = &declarations[usize::from(at)];
         declaration.name == name && declaration.descriptor == descriptor
-    };
-    table.find(hash(name, descriptor), matches).map(|&at| usize::from(at))
+    }
 }

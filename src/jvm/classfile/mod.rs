@@ -1,5 +1,6 @@
 //! Reads one class file. This layer knows nothing of other classes.
 
+mod check;
 mod code;
 mod constant;
 pub mod descriptor;
@@ -8,14 +9,16 @@ mod input;
 mod members;
 mod outline;
 mod pool;
+mod strings;
 
 pub use code::Code;
 pub use constant::{Bootstrap, Constant, Handle, Member, MethodKind};
 pub use header::{Header, LambdaSite};
 pub use input::Input;
 pub use members::{Declaration, Members};
-pub use outline::Outline;
-pub use pool::Pool;
+pub use outline::{MAGIC, Outline};
+pub use pool::{Pool, Role};
+pub use strings::Strings;
 
 bitflags::bitflags! {
     /// The flags of a class, field or method that matter here.
@@ -38,30 +41,56 @@ bitflags::bitflags! {
     }
 }
 
+/// Class file version 52 is Java 8, and so on.
+pub const VERSION_OF_RELEASE_ZERO: u16 = 44;
+/// The last release of Java whose format is known to be read in full.
+const NEWEST_RELEASE: u16 = 25;
+
 /// Why a class file cannot be read. The caller knows which file it is.
 #[derive(Debug, Clone, thiserror::Error)]
-#[error("corrupt class file: {0}")]
-pub struct Corrupt(pub String);
+#[error("{0}")]
+pub struct Refusal(String);
 
-impl From<&str> for Corrupt {
+impl Refusal {
+    #[cold]
+    pub fn corrupt(cause: impl std::fmt::Display) -> Self {
+        Self(format!("corrupt class file: {cause}"))
+    }
+
+    /// The class may be sound, but has more of `what` than can be analysed.
+    #[cold]
+    pub fn past_limit(what: &str, limit: usize) -> Self {
+        Self(format!("{what} are past the limit of {limit}"))
+    }
+
+    /// Names the field or method that is at fault.
+    pub fn within(self, member: impl std::fmt::Display) -> Self {
+        Self(format!("{self}, in {member}"))
+    }
+
+    /// Says so if the class in `bytes` may only seem corrupt, because its format is newer.
+    pub fn minding_version(self, bytes: &[u8]) -> Self {
+        let Some(release) = unknown_release(bytes) else { return self };
+        Self(format!(
+            "{self}; or it is too new: it is for Java {release}, and formats are known up to {NEWEST_RELEASE}"
+        ))
+    }
+}
+
+impl From<&str> for Refusal {
     #[cold]
     fn from(cause: &str) -> Self {
-        Self(cause.to_owned())
+        Self::corrupt(cause)
     }
 }
 
 /// The result of reading part of a class file.
-pub type Decoded<T> = Result<T, Corrupt>;
+pub type Decoded<T> = Result<T, Refusal>;
 
-/// Owns the text that is in no loaded class file as plain UTF-8, so that all names can be borrowed.
-#[derive(Default)]
-pub struct Strings(boxcar::Vec<String>);
-
-impl Strings {
-    /// Keeps `text` for as long as the program lives.
-    pub fn keep(&self, text: String) -> &str {
-        &self.0[self.0.push(text)]
-    }
+/// The release of Java that a class file is for, if that is later than any that is known.
+pub fn unknown_release(bytes: &[u8]) -> Option<u16> {
+    let [.., major_version] = Input(bytes).words::<4>().ok()?;
+    major_version.checked_sub(VERSION_OF_RELEASE_ZERO).filter(|&release| release > NEWEST_RELEASE)
 }
 
 /// The package of an internal class name; empty for the unnamed package.

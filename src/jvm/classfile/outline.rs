@@ -3,7 +3,7 @@
 use super::input::{Attributes, Input};
 use super::{AccessFlags, Decoded, Pool, Strings};
 
-const MAGIC: [u8; 4] = [0xCA, 0xFE, 0xBA, 0xBE];
+pub const MAGIC: [u8; 4] = [0xCA, 0xFE, 0xBA, 0xBE];
 
 /// A class file's parts. Names are indices of constants.
 pub struct Outline<'a> {
@@ -17,6 +17,8 @@ pub struct Outline<'a> {
     pub fields: Vec<Item<'a>>,
     pub methods: Vec<Item<'a>>,
     pub attributes: Attributes<'a>,
+    /// What follows the last attribute.
+    pub(super) excess: &'a [u8],
 }
 
 /// A field or a method.
@@ -40,7 +42,7 @@ impl<'a> Outline<'a> {
         let (fields, methods, attributes) = (items(input)?, items(input)?, input.attributes()?);
         pool.find_bootstraps(attributes)?;
         let flags = AccessFlags::from_bits_retain(flags);
-        Ok(Self { major_version, pool, flags, name, parent, interfaces, fields, methods, attributes })
+        Ok(Self { major_version, pool, flags, name, parent, interfaces, fields, methods, attributes, excess: input.0 })
     }
 }
 

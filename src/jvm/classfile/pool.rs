@@ -1,7 +1,12 @@
 //! The constant pool (JVMS 4.4) and the bootstrap methods. A constant is decoded when it is asked for.
 
+use std::sync::{Mutex, PoisonError};
+
+use rustc_hash::FxHashMap;
+
+use super::descriptor::{self, MethodType};
 use super::input::{Attributes, Input};
-use super::{Bootstrap, Constant, Decoded, Handle, Member, MethodKind, Strings};
+use super::{Bootstrap, Constant, Decoded, Handle, Member, MethodKind, Refusal, Strings};
 
 const TEXT: u8 = 1;
 const INTEGER: u8 = 3;
@@ -40,6 +45,21 @@ const SIZES: [u8; 256] = {
 /// Where an index that has no constant starts.
 const UNUSED: u32 = u32::MAX;
 
+/// The most arguments that a class may pass to bootstrap methods. A shared list counts for each constant that has it.
+const MOST_BOOTSTRAP_ARGUMENTS: usize = 1 << 20;
+
+/// What a constant is used as.
+#[derive(Clone, Copy)]
+pub enum Role {
+    Text,
+    Class,
+    Field,
+    Method,
+    CallSite,
+    /// What `ldc` loads.
+    Value,
+}
+
 /// A class's constants.
 pub struct Pool<'a> {
     bytes: &'a [u8],
@@ -47,6 +67,8 @@ pub struct Pool<'a> {
     starts: Vec<u32>,
     bootstraps: Vec<Input<'a>>,
     strings: &'a Strings,
+    /// Where `strings` has the texts that had to be decoded.
+    decoded: Mutex<FxHashMap<u16, usize>>,
 }
 
 impl<'a> Pool<'a> {
@@ -64,14 +86,27 @@ impl<'a> Pool<'a> {
             end += usize::from(std::hint::select_unpredictable(tag == TEXT, u16::from_be_bytes([high, low]), 0));
             index += 1 + usize::from(matches!(tag, LONG | DOUBLE));
         }
-        Ok(Self { bytes: input.bytes(end)?, starts, bootstraps: Vec::new(), strings })
+        Ok(Self { bytes: input.bytes(end)?, starts, ..Self::empty(strings) })
+    }
+
+    pub(super) fn empty(strings: &'a Strings) -> Self {
+        Self { bytes: &[], starts: Vec::new(), bootstraps: Vec::new(), strings, decoded: Mutex::default() }
     }
 
     pub(super) fn find_bootstraps(&mut self, of_class: Attributes<'a>) -> Decoded<()> {
         let Some(mut input) = self.attribute(of_class, "BootstrapMethods")? else { return Ok(()) };
+        let mut longest = 0;
         for _ in 0..input.u16()? {
             self.bootstraps.push(input);
-            _ = (input.u16()?, input.table::<1>()?);
+            let (_method, arguments) = (input.u16()?, input.table::<1>()?);
+            longest = longest.max(arguments.len());
+        }
+        if longest * self.starts.len() > MOST_BOOTSTRAP_ARGUMENTS {
+            let arguments = |index| Some(self.bootstrap_entry(index).ok()?.0.words::<2>().ok()?[1]);
+            if self.indices(is_dynamic).filter_map(arguments).map(usize::from).sum::<usize>() > MOST_BOOTSTRAP_ARGUMENTS
+            {
+                return Err(Refusal::past_limit("the arguments of its bootstrap methods", MOST_BOOTSTRAP_ARGUMENTS));
+            }
         }
         Ok(())
     }
@@ -114,15 +149,54 @@ impl<'a> Pool<'a> {
     pub fn text(&self, index: u16) -> Decoded<&'a str> {
         let bytes = self.raw_text(index)?;
         // SAFETY: ASCII is UTF-8.
-        Ok(if bytes.is_ascii() { unsafe { str::from_utf8_unchecked(bytes) } } else { self.decode(bytes) })
+        Ok(if bytes.is_ascii() { unsafe { str::from_utf8_unchecked(bytes) } } else { self.decode(index, bytes) })
     }
 
     /// Half a surrogate pair is valid in Java, and becomes U+FFFD here.
     #[cold]
-    fn decode(&self, bytes: &'a [u8]) -> &'a str {
-        let units: Vec<u16> =
-            utf16_units(bytes).map(|unit| unit.unwrap_or(char::REPLACEMENT_CHARACTER as u16)).collect();
-        self.strings.keep(String::from_utf16_lossy(&units))
+    fn decode(&self, index: u16, bytes: &'a [u8]) -> &'a str {
+        let mut decoded = self.decoded.lock().unwrap_or_else(PoisonError::into_inner);
+        self.strings.get(*decoded.entry(index).or_insert_with(|| {
+            let units: Vec<u16> =
+                utf16_units(bytes).map(|unit| unit.unwrap_or(char::REPLACEMENT_CHARACTER as u16)).collect();
+            self.strings.number(String::from_utf16_lossy(&units))
+        }))
+    }
+
+    /// Fails unless there is a constant of that sort at `index`. It looks no further than the tag.
+    #[inline]
+    pub fn check(&self, index: u16, role: Role) -> Decoded<()> {
+        match role {
+            Role::Text => self.tagged(index, |tag| tag == TEXT, "text"),
+            Role::Class => self.tagged(index, |tag| tag == CLASS, "class"),
+            Role::Field => self.tagged(index, |tag| tag == FIELD, "field"),
+            Role::Method => self.tagged(index, |tag| matches!(tag, METHOD | INTERFACE_METHOD), "method"),
+            Role::CallSite => self.tagged(index, |tag| tag == CALL_SITE, "dynamic call site"),
+            Role::Value => self.tagged(index, |tag| matches!(tag, INTEGER..=STRING | HANDLE..=DYNAMIC), "value"),
+        }
+        .map(drop)
+    }
+
+    /// Fails unless each constant refers to others of the right sorts, and has a valid descriptor.
+    pub(super) fn check_references(&self) -> Decoded<()> {
+        for index in 1..self.starts.len() as u16 {
+            let Some((tag, mut input)) = self.item(index) else { continue };
+            match tag {
+                CLASS | STRING | METHOD_TYPE => self.check(input.u16()?, Role::Text)?,
+                HANDLE => _ = self.handle(index)?,
+                FIELD | METHOD | INTERFACE_METHOD | DYNAMIC | CALL_SITE => {
+                    let [owner, name_and_type] = input.words()?;
+                    if is_dynamic(tag) { self.bootstrap(index).map(drop) } else { self.check(owner, Role::Class) }?;
+                    let (_, descriptor) = self.name_and_type(name_and_type)?;
+                    match tag {
+                        FIELD | DYNAMIC => descriptor::check_field(descriptor)?,
+                        _ => _ = MethodType::parse(descriptor)?,
+                    }
+                }
+                _ => {}
+            }
+        }
+        Ok(())
     }
 
     /// Fails if a text is not in modified UTF-8.
@@ -212,11 +286,15 @@ impl<'a> Pool<'a> {
         Ok(Handle { kind, member: self.member(input.u16()?)? })
     }
 
+    /// A dynamic constant's entry among the bootstrap methods, and the index of its name and type.
+    fn bootstrap_entry(&self, index: u16) -> Decoded<(Input<'a>, u16)> {
+        let [position, name_and_type] = self.tagged(index, is_dynamic, "dynamic call site")?.words()?;
+        Ok((*self.bootstraps.get(usize::from(position)).ok_or("a bootstrap method is missing")?, name_and_type))
+    }
+
     pub fn bootstrap(&self, index: u16) -> Decoded<Bootstrap<'a>> {
-        let mut site = self.tagged(index, |tag| matches!(tag, DYNAMIC | CALL_SITE), "dynamic call site")?;
-        let [position, name_and_type] = site.words()?;
+        let (mut entry, name_and_type) = self.bootstrap_entry(index)?;
         let (name, descriptor) = self.name_and_type(name_and_type)?;
-        let mut entry = *self.bootstraps.get(usize::from(position)).ok_or("a bootstrap method is missing")?;
         let method = self.handle(entry.u16()?)?;
         let arguments = entry.table()?.map(|[index]| self.constant(index)).collect::<Decoded<_>>()?;
         Ok(Bootstrap { name, descriptor, method, arguments })
@@ -227,9 +305,13 @@ fn is_member(tag: u8) -> bool {
     matches!(tag, FIELD | METHOD | INTERFACE_METHOD)
 }
 
+fn is_dynamic(tag: u8) -> bool {
+    matches!(tag, DYNAMIC | CALL_SITE)
+}
+
 #[cold]
-fn misused(role: &str) -> super::Corrupt {
-    super::Corrupt(format!("a constant is not the {role} that it is used as"))
+fn misused(role: &str) -> Refusal {
+    Refusal::corrupt(format_args!("a constant is not the {role} that it is used as"))
 }
 
 /// Decodes modified UTF-8 (JVMS 4.4.7), with `None` for each byte that is out of place. The crates for it cannot tell

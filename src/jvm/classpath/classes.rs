@@ -3,15 +3,15 @@
 use std::sync::OnceLock;
 
 use bytes::Bytes;
+use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::files::{ClassFile, Slot};
 use super::{Tier, limits};
-use crate::jvm::classfile::{Outline, Strings};
+use crate::jvm::bytecode;
+use crate::jvm::classfile::{self, Decoded, Outline, Refusal, Strings};
 use crate::{Error, Result};
-
-const CLASS_MAGIC: &[u8] = b"\xCA\xFE\xBA\xBE";
 
 /// Reads the first definition of each class among `slots`, which are class files in search order.
 pub(super) fn load(slots: &[Slot], notes: &mut Vec<String>) -> Result<Vec<ClassFile>> {
@@ -39,7 +39,15 @@ pub(super) fn load(slots: &[Slot], notes: &mut Vec<String>) -> Result<Vec<ClassF
 
     // Collected in two steps, so that the error is the first in search order on every run.
     let classes: Vec<_> = chosen.into_par_iter().with_min_len(64).map(read).collect();
-    let mut classes = classes.into_iter().collect::<Result<Vec<_>>>()?;
+    let mut doubts = Vec::new();
+    let without_doubt = |(class, doubt): (ClassFile, Option<Box<Error>>)| {
+        doubts.extend(doubt);
+        class
+    };
+    let mut classes = classes.into_iter().map_ok(without_doubt).collect::<Result<Vec<_>>>()?;
+    if let Some(example) = doubts.first() {
+        notes.push(format!("classes that are read only in part: {}, such as {example}", doubts.len()));
+    }
     if classes.iter().any(|class| class.declared_name.is_some() || class.slot.container.loose) {
         settle_declared_names(&mut classes, notes);
     }
@@ -59,30 +67,39 @@ pub(super) fn load(slots: &[Slot], notes: &mut Vec<String>) -> Result<Vec<ClassF
     Ok(classes)
 }
 
-fn read(slot: &Slot) -> Result<ClassFile> {
+/// Also returns what seems wrong with a class whose format is too new to judge.
+fn read(slot: &Slot) -> Result<(ClassFile, Option<Box<Error>>)> {
     let unread =
         ClassFile { slot: slot.clone(), declared_name: None, bytes: OnceLock::new(), tier: slot.container.tier };
     // The JDK's paths are right, and most of its classes are never needed.
     if unread.tier == Tier::Jdk {
-        return Ok(unread);
+        return Ok((unread, None));
     }
     let bytes = slot.read()?;
     // Bodies are read later, when a build may have rewritten the archive.
     let bytes = if slot.entry().is_stored() { Bytes::copy_from_slice(&bytes) } else { bytes };
-    let name = name_in(&bytes).map_err(|cause| Error::file(slot.location(), cause))?;
-    let declared_name = (Some(name.as_str()) != slot.class_name()).then(|| name.into());
-    Ok(ClassFile { declared_name, bytes: bytes.into(), ..unread })
+    if bytes.is_empty() {
+        return Err(Error::file(slot.location(), "the file is empty"));
+    }
+    if !bytes.starts_with(&classfile::MAGIC) {
+        return Err(Error::file(slot.location(), "not a class file: it does not start with 0xCAFEBABE"));
+    }
+    let refuse = |cause: Refusal| Error::file(slot.location(), cause.minding_version(&bytes));
+    let strings = Strings::default();
+    let class = Outline::read(&bytes, &strings).map_err(refuse)?;
+    let name = name_of(&class).map_err(refuse)?;
+    let declared_name = (Some(name) != slot.class_name()).then(|| name.into());
+    // What no analysis reads of a dependency is in no report either.
+    let flaw = (unread.tier == Tier::Application).then(|| class.check(bytecode::check).err()).flatten().map(refuse);
+    match flaw {
+        Some(error) if classfile::unknown_release(&bytes).is_none() => Err(error),
+        doubt => Ok((ClassFile { declared_name, bytes: bytes.into(), ..unread }, doubt.map(Box::new))),
+    }
 }
 
-fn name_in(bytes: &[u8]) -> Result<String, String> {
-    if bytes.is_empty() {
-        return Err("the file is empty".into());
-    }
-    if !bytes.starts_with(CLASS_MAGIC) {
-        return Err("not a class file: it does not start with 0xCAFEBABE".into());
-    }
-    let name = |class: Outline| class.pool.check_texts().and(class.pool.class_name(class.name)).map(str::to_owned);
-    Outline::read(bytes, &Strings::default()).and_then(name).map_err(|cause| cause.to_string())
+fn name_of<'a>(class: &Outline<'a>) -> Decoded<&'a str> {
+    class.pool.check_texts()?;
+    class.pool.class_name(class.name)
 }
 
 /// The JVM's own loaders refuse a class whose path is not its name. One of the application's is kept as a last

@@ -10,6 +10,7 @@ use super::listing;
 use super::manifest::Manifest;
 use super::module_info::ModuleInfo;
 use super::{Tier, limits};
+use crate::jvm::classfile;
 use crate::text::has_extension;
 use crate::{Error, Result};
 
@@ -18,6 +19,10 @@ const VERSIONS: &str = "META-INF/versions/";
 /// Where web and Spring Boot applications keep their own classes, and their libraries.
 const CLASS_FOLDERS: [&str; 2] = ["BOOT-INF/classes/", "WEB-INF/classes/"];
 const LIBRARY_FOLDERS: [&str; 3] = ["BOOT-INF/lib/", "WEB-INF/lib/", "WEB-INF/lib-provided/"];
+
+/// Enterprise and Android archives have their own code in archives at their root, and libraries in these folders.
+const BUNDLES: [&str; 2] = ["ear", "aar"];
+const BUNDLE_FOLDERS: [&str; 3] = ["lib/", "libs/", "APP-INF/lib/"];
 
 /// One root of the search: a plain jar, a folder, a module, or one part of a WAR.
 #[derive(Debug)]
@@ -36,6 +41,7 @@ impl Container {
     /// A container with no manifest, whose entries have their final names.
     pub fn new(location: String, tier: Tier, entries: Vec<Entry>) -> Result<Self> {
         let module = entries.iter().find(|entry| entry.name() == "module-info.class").map(|entry| {
+            limits::check(entry.location(&location), "its size", entry.size, limits::CLASS_SIZE)?;
             ModuleInfo::parse(&entry.read(&location)?).map_err(|cause| Error::file(entry.location(&location), cause))
         });
         let module = module.transpose()?;
@@ -51,31 +57,30 @@ pub(super) struct Opener {
     copies: bool,
     nested_size: u64,
     content_size: u64,
+    class_path_size: u64,
+    file_count: usize,
 }
 
 impl Opener {
     pub fn new(release: u16, copies: bool) -> Self {
-        Self { release, copies, nested_size: 0, content_size: 0 }
+        Self { release, copies, nested_size: 0, content_size: 0, class_path_size: 0, file_count: 0 }
     }
 
     /// The containers at `path`, in search order. The first has the manifest.
     pub fn open(&mut self, path: &Path, tier: Tier) -> Result<Vec<Container>> {
         let location = path.display().to_string();
         if path.is_dir() {
-            self.arrange(location, tier, listing::folder(path)?, 0)
-        } else if has_extension(path, "class") {
-            Ok(vec![class_with_nested(path, tier)?])
-        } else if has_extension(path, "java") {
-            let advice = "this is source code; compile it (javac -d classes FILE.java) and give the folder `classes`";
-            Err(Error::file(location, advice))
-        } else {
-            self.archive(
-                location,
-                tier,
-                &if self.copies { entry::copy(path) } else { entry::map(&entry::open(path)?, path) }?,
-                0,
-            )
+            let entries = listing::folder(path, self.file_count)?;
+            self.file_count += entries.len();
+            return self.arrange(location, tier, entries, 0);
         }
+        if !has_extension(path, "class") {
+            let bytes = if self.copies { entry::copy(path) } else { entry::map(&entry::open(path)?, path) }?;
+            if !bytes.starts_with(&classfile::MAGIC) {
+                return self.archive(location, tier, &bytes, 0);
+            }
+        }
+        Ok(vec![class_with_nested(path, tier)?])
     }
 
     fn archive(&mut self, location: String, tier: Tier, bytes: &Bytes, depth: usize) -> Result<Vec<Container>> {
@@ -89,20 +94,19 @@ impl Opener {
     }
 
     fn list(&mut self, location: &str, archive: &Bytes) -> Result<Vec<Entry>> {
-        let entries = listing::zip(location, archive)?;
+        let entries = listing::zip(location, archive, self.file_count)?;
+        self.file_count += entries.len();
         self.content_size = entries.iter().map(|entry| entry.size).fold(self.content_size, u64::saturating_add);
         limits::check(location, "the inflated size of all archives", self.content_size, limits::CONTENT_SIZE)?;
         Ok(entries)
     }
 
     fn arrange(&mut self, location: String, tier: Tier, mut root: Vec<Entry>, depth: usize) -> Result<Vec<Container>> {
-        let manifest = match root.iter().find(|entry| entry.path.eq_ignore_ascii_case("META-INF/MANIFEST.MF")) {
-            Some(entry) => Manifest::parse(&entry.read(&location)?),
-            None => Manifest::default(),
-        };
+        let manifest = self.manifest(&location, &root)?;
         let release = manifest.multi_release.then_some(self.release);
         let own: Vec<_> = root.extract_if(.., |entry| CLASS_FOLDERS.iter().any(|folder| entry.enter(folder))).collect();
-        let libraries: Vec<_> = root.extract_if(.., |entry| is_library(&entry.path)).collect();
+        let is_bundle = BUNDLES.iter().any(|extension| has_extension(&location, extension));
+        let libraries: Vec<_> = root.extract_if(.., |entry| is_nested_archive(&entry.path, is_bundle)).collect();
 
         // Beside such a folder, the classes at the root only launch the application.
         let root_tier = if own.is_empty() { tier } else { tier.max(Tier::Dependency) };
@@ -118,14 +122,33 @@ impl Opener {
             if depth == limits::NESTING {
                 return Err(Error::file(inner, format_args!("archives are nested past the limit of {depth} deep")));
             }
-            containers.extend(self.archive(inner, tier.max(Tier::Dependency), &library.read(&location)?, depth + 1)?);
+            let tier = if library.path.contains('/') { tier.max(Tier::Dependency) } else { tier };
+            containers.extend(self.archive(inner, tier, &library.read(&location)?, depth + 1)?);
         }
         Ok(containers)
     }
+
+    fn manifest(&mut self, location: &str, root: &[Entry]) -> Result<Manifest> {
+        let Some(entry) = root.iter().find(|entry| entry.path.eq_ignore_ascii_case("META-INF/MANIFEST.MF")) else {
+            return Ok(Manifest::default());
+        };
+        limits::check(entry.location(location), "its size", entry.size, limits::MANIFEST_SIZE)?;
+        let manifest = Manifest::parse(&entry.read(location)?);
+        self.class_path_size += manifest.class_path.len() as u64;
+        limits::check(
+            entry.location(location),
+            "the size of all Class-Paths",
+            self.class_path_size,
+            limits::LIST_SIZE,
+        )?;
+        Ok(manifest)
+    }
 }
 
-fn is_library(path: &str) -> bool {
-    LIBRARY_FOLDERS.iter().any(|folder| path.starts_with(folder)) && has_extension(path, "jar")
+fn is_nested_archive(path: &str, in_bundle: bool) -> bool {
+    let is_in = |folders: &[&str]| folders.iter().any(|folder| path.starts_with(folder));
+    let is_bundled = in_bundle && (is_in(&BUNDLE_FOLDERS) || !path.contains('/'));
+    (is_bundled || is_in(&LIBRARY_FOLDERS)) && has_extension(path, "jar") || is_bundled && has_extension(path, "war")
 }
 
 /// Keeps, of each name, the newest version that `release` can use; without a release, the base version.

@@ -15,6 +15,9 @@ use rawzip::{FileReader, ReaderAt};
 use super::limits;
 use crate::{Error, Result};
 
+/// Deflate takes at least two bits for 258 bytes.
+const BEST_RATIO: u64 = 1032;
+
 /// A file that has been listed but not read.
 #[derive(Debug)]
 pub(super) struct Entry {
@@ -88,15 +91,15 @@ impl Entry {
             Content::File(path) => fs::read(path).map(Bytes::from).map_err(|error| error.to_string()),
             Content::Within(file, offset) => {
                 let mut bytes = vec![0; self.size as usize];
-                file.read_exact_at(&mut bytes, *offset).map(|()| bytes.into()).map_err(|error| error.to_string())
+                file.read_exact_at(&mut bytes, *offset)
+                    .map_err(|error| format!("it can no longer be read: {error}"))?;
+                Ok(bytes.into())
             }
-            Content::Zlib(data) => self.inflate(|decompressor, out| decompressor.zlib_decompress(data, out)),
+            Content::Zlib(data) => self.inflate(data, Decompressor::zlib_decompress),
             Content::Zip { data, method, crc } => {
                 let bytes = match *method {
                     rawzip::CompressionMethod::STORE => data.clone(),
-                    rawzip::CompressionMethod::DEFLATE => {
-                        self.inflate(|decompressor, out| decompressor.deflate_decompress(data, out))?
-                    }
+                    rawzip::CompressionMethod::DEFLATE => self.inflate(data, Decompressor::deflate_decompress)?,
                     _ => return Err(format!("compressed with method {method}, but a jar is stored or deflated")),
                 };
                 if libdeflater::crc32(&bytes) != *crc {
@@ -109,12 +112,20 @@ impl Entry {
 
     fn inflate(
         &self,
-        decompress: impl FnOnce(&mut Decompressor, &mut [u8]) -> Result<usize, libdeflater::DecompressionError>,
+        data: &[u8],
+        decompress: fn(&mut Decompressor, &[u8], &mut [u8]) -> Result<usize, libdeflater::DecompressionError>,
     ) -> Result<Bytes, String> {
-        let mut out = vec![0; self.size as usize];
-        match DECOMPRESSOR.with_borrow_mut(|decompressor| decompress(decompressor, &mut out)) {
+        let wrong_size = || format!("corrupt: it does not inflate to the stated {} bytes", self.size);
+        if self.size > data.len() as u64 * BEST_RATIO {
+            return Err(wrong_size());
+        }
+        let mut out = Vec::new();
+        out.try_reserve_exact(self.size as usize)
+            .map_err(|_| format!("no memory is left for its {} bytes", self.size))?;
+        out.resize(self.size as usize, 0);
+        match DECOMPRESSOR.with_borrow_mut(|decompressor| decompress(decompressor, data, &mut out)) {
             Ok(size) if size == out.len() => Ok(out.into()),
-            _ => Err(format!("corrupt: it does not inflate to the stated {} bytes", self.size)),
+            _ => Err(wrong_size()),
         }
     }
 }

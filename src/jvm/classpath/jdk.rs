@@ -7,14 +7,12 @@ use std::time::SystemTime;
 use super::container::{Container, Opener};
 use super::listing::files_in;
 use super::{Tier, image};
-use crate::jvm::classfile::{Outline, Strings};
+use crate::jvm::classfile::{Outline, Strings, VERSION_OF_RELEASE_ZERO};
 use crate::text::has_extension;
 use crate::{Error, Result};
 
 /// JDK 8's boot class path, in its order. Builds differ in which of these they have.
 const BOOT_JARS: [&str; 7] = ["resources", "rt", "sunrsasign", "jsse", "jce", "charsets", "jfr"];
-/// Class file version 52 is Java 8, and so on.
-const VERSION_OF_RELEASE_ZERO: u16 = 44;
 
 /// The class library of a JDK.
 pub(super) struct Jdk {

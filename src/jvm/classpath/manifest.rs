@@ -10,8 +10,8 @@ pub(super) struct Manifest {
     pub main_class: Option<String>,
     /// What Spring Boot's launcher, the `main_class`, goes on to run.
     pub start_class: Option<String>,
-    /// Absolute, or relative to the jar's folder.
-    pub class_path: Vec<PathBuf>,
+    /// URLs, with spaces between them.
+    pub class_path: String,
     pub multi_release: bool,
 }
 
@@ -19,34 +19,42 @@ impl Manifest {
     pub fn parse(bytes: &[u8]) -> Self {
         let mut manifest = Self::default();
         for line in main_section(bytes) {
-            let line = String::from_utf8_lossy(&line);
+            let line = encoding_rs::UTF_8.decode_with_bom_removal(&line).0;
             let Some((name, value)) = line.split_once(':') else { continue };
             let value = value.trim();
             let class = || (!value.is_empty()).then(|| super::internal_name(value));
             match name.to_ascii_lowercase().as_str() {
                 "main-class" => manifest.main_class = class(),
                 "start-class" => manifest.start_class = class(),
-                "class-path" => manifest.class_path = value.split_ascii_whitespace().map(url_path).collect(),
+                "class-path" => manifest.class_path = value.to_owned(),
                 "multi-release" => manifest.multi_release = value.eq_ignore_ascii_case("true"),
                 _ => {}
             }
         }
         manifest
     }
+
+    /// What the `Class-Path` names: absolute, or relative to the jar's folder.
+    pub fn paths(&self) -> impl DoubleEndedIterator<Item = PathBuf> {
+        self.class_path.split_ascii_whitespace().map(url_path)
+    }
 }
 
 /// The lines before the first blank one. They are joined as bytes, since a break may fall within a character.
-fn main_section(mut bytes: &[u8]) -> Vec<Vec<u8>> {
-    let mut lines: Vec<Vec<u8>> = Vec::new();
-    loop {
+fn main_section(mut bytes: &[u8]) -> impl Iterator<Item = Vec<u8>> {
+    let lines = std::iter::from_fn(move || {
         let (line, rest) = bytes.split_at(memchr::memchr2(b'\r', b'\n', bytes).unwrap_or(bytes.len()));
-        match (line, lines.last_mut()) {
-            ([], _) => return lines,
-            ([b' ', continued @ ..], Some(last)) => last.extend(continued),
-            _ => lines.push(line.to_vec()),
-        }
         bytes = rest.strip_prefix(b"\r\n").or(rest.get(1..)).unwrap_or_default();
-    }
+        (!line.is_empty()).then_some(line)
+    });
+    let mut lines = lines.fuse().peekable();
+    std::iter::from_fn(move || {
+        let mut line = lines.next()?.to_vec();
+        while let Some(continued) = lines.next_if(|next| next.starts_with(b" ")) {
+            line.extend(&continued[1..]);
+        }
+        Some(line)
+    })
 }
 
 fn url_path(url: &str) -> PathBuf {
@@ -74,6 +82,6 @@ mod tests {
     #[test]
     fn class_path_entries_are_urls() {
         let manifest = Manifest::parse(b"Class-Path: a%20b.jar  file:/c.jar file:///d+e.jar\n");
-        assert_eq!(manifest.class_path, ["a b.jar", "/c.jar", "/d+e.jar"].map(PathBuf::from));
+        assert_eq!(manifest.paths().collect::<Vec<_>>(), ["a b.jar", "/c.jar", "/d+e.jar"].map(PathBuf::from));
     }
 }

@@ -6,6 +6,7 @@ mod classes;
 mod container;
 mod entry;
 mod files;
+mod forms;
 mod image;
 mod jdk;
 mod limits;
@@ -24,6 +25,7 @@ use rustc_hash::FxHashSet;
 use container::Container;
 use files::Slot;
 pub use files::{ClassFile, Resource};
+pub use forms::{has_jvm_content, has_jvm_name};
 use jdk::{Jdk, Stamp};
 use search::Search;
 
@@ -87,6 +89,12 @@ impl ClassPath {
     /// Fails if there is no JDK, if the application has no class, or if a file is unreadable, corrupt or
     /// past a limit.
     pub fn open(locations: &Locations) -> Result<Self> {
+        let sources = locations.inputs.iter().filter(|input| input.is_file());
+        if let Some(error) =
+            sources.filter_map(|input| Some(Error::file(input.display(), forms::advice_on(input)?))).next()
+        {
+            return Err(error);
+        }
         let Jdk { mut containers, release, stamp: jdk_stamp } =
             Jdk::open(locations.jdk.as_deref(), locations.inputs.is_empty())?;
         let Search { containers: searched, mains: declared_mains, paths, mut notes } = Search::run(locations, release)?;
@@ -189,16 +197,12 @@ fn holder_of_main<'a>(containers: &'a mut [Container], main: Option<&str>) -> Re
 }
 
 fn no_classes(locations: &Locations, resources: &[Resource]) -> Error {
-    let holds = |extension| {
-        resources.iter().any(|file| file.tier() == Tier::Application && has_extension(file.name(), extension))
-    };
-    let advice = if holds("java") {
-        "; compile the sources first (javac -d classes FILE.java) and give the folder `classes`"
-    } else if holds("jar") {
-        "; give the jars that it holds as inputs"
-    } else {
-        ""
-    };
+    let names = || resources.iter().filter(|file| file.tier() == Tier::Application).map(Resource::name);
+    let holds_jars = names().any(|name| ["jar", "war"].iter().any(|it| has_extension(name, it)));
+    // A project has build scripts and a wrapper's jar beside its sources.
+    let advice = names().filter(|name| !name.ends_with(".kts")).find_map(forms::advice_on);
+    let advice = advice.or(holds_jars.then_some("give the jars that it holds as inputs"));
+    let advice = advice.map(|advice| format!("; {advice}")).unwrap_or_default();
     let inputs: Vec<_> = locations.inputs.iter().map(|input| input.display().to_string()).collect();
     Error::file(inputs.join(", "), format_args!("no class files to analyse{advice}"))
 }

@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::jvm::classfile::{Decoded, Input, Outline, Pool, Strings};
+use super::limits::LIST_SIZE;
+use crate::jvm::classfile::{Decoded, Input, Outline, Pool, Refusal, Strings};
 
 /// A module's declaration. Packages and classes have their internal names.
 #[derive(Debug, Default)]
@@ -30,13 +31,19 @@ impl ModuleInfo {
 
     /// Reads the `Module` attribute (JVMS 4.7.25).
     fn read_directives(&mut self, pool: &Pool, mut content: Input) -> Decoded<()> {
+        let mut size = 0;
+        let mut copy = |name: &str| {
+            size += name.len() + 1;
+            let refuse = || Refusal::past_limit("the bytes of its exports and providers", LIST_SIZE as usize);
+            (size as u64 <= LIST_SIZE).then(|| name.to_owned()).ok_or_else(refuse)
+        };
         let [name, _flags, _version] = content.words()?;
         self.name = pool.module_name(name)?.to_owned();
         let _requires = content.table::<3>()?;
         for _ in 0..content.u16()? {
             let [package, _flags] = content.words()?;
             if content.table::<1>()?.len() == 0 {
-                self.exports.insert(pool.module_name(package)?.to_owned());
+                self.exports.insert(copy(pool.module_name(package)?)?);
             }
         }
         for _ in 0..content.u16()? {
@@ -47,7 +54,7 @@ impl ModuleInfo {
         for _ in 0..content.u16()? {
             let service = pool.class_name(content.u16()?)?;
             for [provider] in content.table()? {
-                self.provides.push((service.to_owned(), pool.class_name(provider)?.to_owned()));
+                self.provides.push((copy(service)?, copy(pool.class_name(provider)?)?));
             }
         }
         Ok(())

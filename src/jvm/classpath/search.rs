@@ -37,8 +37,11 @@ impl Search {
         let mut stack: Vec<_> = given.rev().map(|path| Pending { path, named_by: None }).collect();
 
         let mut opener = Opener::new(release, locations.may_change);
-        let mut opened = FxHashSet::default();
+        let (mut sought, mut opened) = (FxHashSet::default(), FxHashSet::default());
         while let Some(Pending { path, named_by }) = stack.pop() {
+            if !sought.insert(path.clone()) {
+                continue;
+            }
             search.paths.push(path.clone());
             if path.try_exists().is_ok_and(|exists| !exists) {
                 let source =
@@ -65,8 +68,8 @@ impl Search {
             }
             // The JVM resolves links in the paths that it is given, but not in those from manifests.
             let jar = if named_by.is_some() { &path } else { &real };
-            for relative in containers[0].manifest.class_path.iter().rev() {
-                stack.push(Pending { path: resolve(jar, relative), named_by: Some(path.clone()) });
+            for relative in containers[0].manifest.paths().rev() {
+                stack.push(Pending { path: resolve(jar, &relative), named_by: Some(path.clone()) });
             }
             search.containers.extend(containers);
         }

@@ -96,7 +96,7 @@ impl<'a> Index<'a> {
         referrers.get(&(name, descriptor)).map_or(&[], Vec::as_slice)
     }
 
-    /// The flow of a declared method. Corrupt bytecode has none here; it is reported if it is ever lowered.
+    /// The flow of a declared method. Corrupt bytecode has none here; it is reported if it is ever lowered or checked.
     pub fn flow(&self, classes: &Hierarchy<'a>, method: Method) -> Option<Arc<Flow<'a>>> {
         remembered(&self.flows, method, || {
             let flow = Flow::of(classes.members_of_owner(classes.owner(method)), classes.method(method)).ok()??;

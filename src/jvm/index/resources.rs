@@ -81,7 +81,8 @@ impl Content {
         let is_library = is_manifest && resource.tier() == Tier::Dependency;
         let main = text.lines().find(|line| is_library && line.starts_with("Main-Class:"));
         let lines = text.lines().filter(|&line| !line.trim_start().starts_with('#') && Some(line) != main);
-        let words: FxHashSet<&str> = lines.flat_map(|line| line.split(is_separator)).collect();
+        let words: FxHashSet<&str> =
+            lines.flat_map(|line| line.split(is_separator)).filter(|it| !it.is_empty()).collect();
         let last_parts = words.iter().filter_map(|word| word.rsplit('.').next());
         let methods = last_parts.filter(|word| word.starts_with(char::is_lowercase) && !word.contains('/'));
         Ok(Self {

@@ -238,6 +238,7 @@ impl<'a> Drafts<'a> {
             implementers: Default::default(),
             index: Default::default(),
             strings,
+            read_error: Default::default(),
         })
     }
 }

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::index::Index;
 use super::types::Core;
+use crate::Error;
 use crate::jvm::classfile::{AccessFlags, Declaration, LambdaSite, Members, Strings};
 use crate::jvm::classpath::{ClassFile, Tier};
 use crate::jvm::reads;
@@ -115,6 +116,8 @@ pub struct Hierarchy<'a> {
     pub core: Core,
     pub facts: Vec<ClassFacts>,
     pub strings: &'a Strings,
+    /// Why some class has blanks for members.
+    pub read_error: OnceLock<Error>,
     pub(super) infos: Vec<ClassInfo<'a>>,
     pub(super) by_name: FxHashMap<&'a str, Class>,
     pub(super) made_for: FxHashMap<Purpose, Class>,
@@ -230,9 +233,21 @@ impl<'a> Hierarchy<'a> {
     pub fn members(&self, class: Class) -> Option<&Members<'a>> {
         let info = self.info(class);
         let Kind::File(file) = info.kind else { return None };
-        let bytes = || file.bytes().expect("the JDK is not rewritten while it is in use");
-        let read = || Members::read(bytes(), self.strings).expect("reading the header checked the members");
-        Some(info.members.get_or_init(|| Box::new(read())))
+        Some(info.members.get_or_init(|| Box::new(self.read_members(file, info))))
+    }
+
+    /// Reading the header has checked them, but a class of the JDK is now read from its file again.
+    fn read_members(&self, file: &'a ClassFile, info: &ClassInfo) -> Members<'a> {
+        let counts = (info.methods.len(), info.fields.len());
+        let members = file.bytes().and_then(|bytes| {
+            let members = Members::read(bytes, self.strings).ok();
+            let members = members.filter(|it| (it.methods.len(), it.fields.len()) == counts);
+            members.ok_or_else(|| Error::file(file.location(), "it has changed during the run"))
+        });
+        members.unwrap_or_else(|error| {
+            self.read_error.get_or_init(|| error);
+            Members::blank(counts.0, counts.1, self.strings)
+        })
     }
 
     pub fn methods(&self, class: Class) -> impl Iterator<Item = Method> + use<> {

@@ -54,6 +54,10 @@ impl<'a> Builder<'_, 'a> {
                 let made = returned.and_then(|returned| self.conjure(returned));
                 self.assign(self.body.result, made);
             }
+            // Some jars, made only to compile against, have had their code taken out.
+            None if !declaration.is(AccessFlags::NATIVE | AccessFlags::ABSTRACT) => {
+                self.gap(GapKind::MissingMember, classes.method_name(method));
+            }
             None => {}
         }
         Ok(())

@@ -21,10 +21,14 @@ mod suspicions;
 
 use builder::Builder;
 pub use drafts::{draft, finish};
+use rayon::prelude::*;
 
+use super::bytecode::Flow;
+use super::classfile::Refusal;
+use super::link::Kind;
 use super::made::Stub;
 use super::world::World;
-use crate::program::{Body, Method};
+use crate::program::{Body, Class, Method};
 use crate::{Error, Result};
 
 /// See [`Program::lower`](crate::program::Program::lower).
@@ -45,7 +49,22 @@ fn write(builder: &mut Builder) -> Result<()> {
     };
     builder.body.calls.sort_by_key(|call| call.origin.offset);
     builder.body.tests.sort_by_key(|test| test.origin.offset);
-    outcome.map_err(|cause| {
-        Error::file(world.classes.info(class).location(), format_args!("{cause}, in {}", world.method_name(method)))
-    })
+    outcome.map_err(|cause| refuse(world, class, method, cause))
+}
+
+/// See [`Program::check_bodies`](crate::program::Program::check_bodies).
+pub fn check(world: &World, methods: &[Method]) -> Result<()> {
+    let classes = &world.classes;
+    let flaw = |&method: &Method| {
+        let owner = world.as_stub(method).is_none().then(|| classes.owner(method))?;
+        let cause = Flow::of(classes.members_of_owner(owner), classes.method(method)).err()?;
+        Some(refuse(world, owner, method, cause))
+    };
+    methods.par_iter().find_map_first(flaw).map_or(Ok(()), Err)
+}
+
+fn refuse(world: &World, class: Class, method: Method, cause: Refusal) -> Error {
+    let info = world.classes.info(class);
+    let bytes = if let Kind::File(file) = info.kind { file.bytes().unwrap_or_default() } else { &[] };
+    Error::file(info.location(), cause.within(world.method_name(method)).minding_version(bytes))
 }

@@ -20,7 +20,7 @@ struct Group {
 impl Models {
     pub(super) fn parse(&mut self, file: &str, text: &str, is_users: bool) -> Result<()> {
         let mut group = Group::default();
-        for (index, line) in text.lines().enumerate() {
+        for (index, line) in text.replace("\r\n", "\n").split(['\n', '\r']).enumerate() {
             let line = uncommented(line);
             let words: Vec<_> = line.split_whitespace().collect();
             let outcome = match words[..] {
@@ -198,6 +198,7 @@ mod tests {
         assert!(error("at a/B.x\n  construct this").starts_with("m.txt:2: `construct` takes 2 operands"));
         assert!(error("at a/B.x\n  this = arg0").starts_with("m.txt:2: `this` cannot be assigned"));
         assert!(error("in a/B.x\n  services arg0").contains("needs `at`"));
+        assert!(error("# note\r\rin a/B.x\r  this = arg0").starts_with("m.txt:4: "));
         assert!(error("on a/B.x").starts_with("m.txt:1: expected `in METHOD`"));
         assert!(error("assume a/B.x 3").starts_with("m.txt:1: expected `true`"));
         assert!(error("in a/B.x").contains("no indented effect"));

@@ -1,6 +1,7 @@
 //! Follows an object that reflection has made forwards, to the casts that say what it is.
 
-use rustc_hash::FxHashSet;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::{Classes, Point, Tracer};
 use crate::jvm::bytecode::{Op, Operand};
@@ -43,9 +44,9 @@ impl<'a> Tracer<'_, 'a> {
     }
 
     fn uses_of(&mut self, point: &Point<'a>) -> Uses {
-        let (flow, mut uses, mut aliases) = (&point.flow, Uses::default(), vec![point.node]);
-        let mut position = 0;
-        while let Some(&alias) = aliases.get(position) {
+        let (flow, mut uses) = (&point.flow, Uses::default());
+        let (mut aliases, mut position) = (IndexSet::<_, FxBuildHasher>::from_iter([point.node]), 0);
+        while let Some(&alias) = aliases.get_index(position) {
             position += 1;
             uses.escapes |= !self.spend();
             for user in flow.users(alias) {
@@ -65,9 +66,7 @@ impl<'a> Tracer<'_, 'a> {
                     Op::Call(..) if is_receiver => {}
                     _ => uses.escapes = true,
                 }
-                if passes_on && !aliases.contains(&user) {
-                    aliases.push(user);
-                }
+                aliases.extend(passes_on.then_some(user));
             }
         }
         uses

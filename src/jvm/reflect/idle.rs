@@ -133,14 +133,16 @@ impl<'a> Tracer<'_, 'a> {
 
 /// The `new` at the root of a chain of appends. The users of any other builder are out of sight.
 fn own_builder(flow: &Flow, mut builder: Operand) -> Option<usize> {
-    loop {
+    // In a loop, an append may be its own receiver.
+    for _ in 0..flow.nodes.len() {
         let node = builder.node()?;
         match flow.nodes[node].op {
             Op::New(_) => return Some(node),
             Op::Call(_, Member { class: "java/lang/StringBuilder" | "java/lang/StringBuffer", name: "append", .. }) => {
-                builder = flow.operands(node)[0];
+                builder = *flow.operands(node).first()?;
             }
             _ => return None,
         }
     }
+    None
 }

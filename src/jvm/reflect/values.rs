@@ -13,6 +13,8 @@ use crate::program::Class;
 const MOST_NESTING: usize = 24;
 /// The most alternatives that a concatenation may have.
 const MOST_TEXTS: usize = 64;
+/// The longest result of one that is worked out, in bytes. Each can double the length of the one before.
+const LONGEST_TEXT: usize = 4096;
 
 /// The classes that a `Class` or a name may stand for, or in which a `Constructor` or a `Field` was found.
 #[derive(Debug, Default)]
@@ -160,6 +162,7 @@ impl<'w, 'a> Tracer<'w, 'a> {
                 let sources = self.sources(site, *operands.next()?, 0);
                 whole = concatenate(whole, self.texts_from(sources, depth));
             } else if piece.ends_with('\u{2}') {
+                self.spend().then_some(())?;
                 whole = concatenate(whole, vec![Pattern::any()]);
             }
         }
@@ -302,5 +305,9 @@ fn concatenate(mut left: Vec<Pattern>, mut right: Vec<Pattern>) -> Vec<Pattern> 
     if left.len() * right.len() > MOST_TEXTS {
         *(if left.len() > right.len() { &mut left } else { &mut right }) = vec![Pattern::any()];
     }
-    left.iter().flat_map(|first| right.iter().map(|second| first.then(second))).collect()
+    let join = |first: &Pattern, second: &Pattern| match first.known() + second.known() {
+        ..=LONGEST_TEXT => first.then(second),
+        _ => Pattern::any(),
+    };
+    left.iter().flat_map(|first| right.iter().map(|second| join(first, second))).collect()
 }

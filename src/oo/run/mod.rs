@@ -10,18 +10,24 @@
 mod state;
 mod step;
 
+use std::cell::LazyCell;
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
+use std::convert::Infallible;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::checked::{CallSite, OoProgram};
-use crate::program::Method;
+use crate::memory::Budget;
+use crate::program::{Method, Program};
+use crate::{Error, Result};
 use state::{Memory, State, Value, Values};
 
 /// A bound for [`run`] that is reached in about a second.
 pub const DEFAULT_STEPS: u64 = 10_000_000;
+/// How many steps are taken between two looks at the memory.
+const STEPS_PER_CHECK: u64 = 1 << 18;
 
 /// A call that some execution makes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -59,6 +65,21 @@ pub struct DynamicGraph {
 /// # Ok::<(), calligraph::Error>(())
 /// ```
 pub fn run(program: &OoProgram<'_>, steps: u64) -> DynamicGraph {
+    let Ok(graph) = explore::<Infallible>(program, steps, || Ok(()));
+    graph
+}
+
+/// The same, but fails once the process holds `memory_limit` bytes or, by default, 70% of what it can have.
+pub fn run_within(program: &OoProgram<'_>, steps: u64, memory_limit: Option<u64>) -> Result<DynamicGraph> {
+    let budget = LazyCell::new(|| Budget::new(memory_limit));
+    explore(program, steps, || {
+        let Some(limit) = budget.exceeded() else { return Ok(()) };
+        let (name, megabytes) = (program.name(), limit >> 20);
+        Err(Error::Limit(format!("running {name} needs more than {megabytes} MB of memory; give fewer --steps")))
+    })
+}
+
+fn explore<E>(program: &OoProgram<'_>, steps: u64, check: impl Fn() -> Result<(), E>) -> Result<DynamicGraph, E> {
     let mut explorer = Explorer {
         program,
         values: Values::new(program),
@@ -77,15 +98,20 @@ pub fn run(program: &OoProgram<'_>, steps: u64) -> DynamicGraph {
         let locals = vec![Value::Null; program.bodies[main.index()].locals.len()];
         explorer.activate(main, locals, Rc::default());
     }
+    let mut checked_at = steps;
     while let Some((_, index)) = explorer.queue.pop().filter(|_| !explorer.cut_short) {
+        if checked_at - explorer.steps_left > STEPS_PER_CHECK {
+            checked_at = explorer.steps_left;
+            check()?;
+        }
         explorer.execute(State::clone(&explorer.scheduled[index]));
     }
     let entered: BTreeSet<_> = explorer.activations.iter().map(|activation| activation.method).collect();
-    DynamicGraph {
+    Ok(DynamicGraph {
         entered: entered.into_iter().collect(),
         edges: explorer.edges.into_iter().collect(),
         cut_short: explorer.cut_short,
-    }
+    })
 }
 
 /// A result, and the memory that the callee leaves.
