@@ -2,17 +2,23 @@
 //!
 //! `cargo bench --bench scaling`. The lab's baseline is built from `../shared/lab`, if that is there.
 
-#[path = "../tests/support/class_files.rs"]
+#[path = "../tests/support/class_writer.rs"]
 #[allow(dead_code, reason = "the tests use the rest")]
-mod class_files;
+mod class_writer;
 #[path = "support/jvm_shapes.rs"]
 mod jvm_shapes;
+#[path = "../tests/support/plain_classes.rs"]
+#[allow(dead_code, reason = "the tests use the rest")]
+mod plain_classes;
 #[path = "support/process.rs"]
 mod process;
 #[path = "support/shapes.rs"]
 mod shapes;
 #[path = "support/statistics.rs"]
 mod statistics;
+#[path = "../tests/support/zip.rs"]
+#[allow(dead_code, reason = "the tests use the rest")]
+mod zip;
 
 use std::fs::File;
 use std::io::{BufWriter, Write};
@@ -74,7 +80,7 @@ impl Bench {
         for (dimension, variant, write) in jvm_shapes::SHAPES {
             let inputs = SIZES.map(|size| {
                 let path = self.folder.path().join(format!("{size}.jar"));
-                class_files::write_jar(&path, &write(size));
+                plain_classes::write_jar(&path, &write(size));
                 path
             });
             self.growth_row(dimension, variant, &inputs);

@@ -2,7 +2,7 @@
 //!
 //! Every method whose name starts with `m` can run, and a method `idle` cannot.
 
-use crate::class_files::{ClassFile, OBJECT, Op};
+use crate::plain_classes::{ClassFile, OBJECT, Op};
 
 /// The dimension, the variant, and what writes a program of a given size.
 pub type Shape = (&'static str, &'static str, fn(usize) -> Vec<ClassFile>);

@@ -25,13 +25,13 @@ static START: LazyLock<(ClassWriter, Vec<Operation>)> = LazyLock::new(|| {
     operations
         .extend(["app.Made", "app.", "first", "get", ""].map(|text| (tagged(LDC_W, &[class.string(text)]), 0, true)));
     for name in ["app/Made", "java/lang/StringBuilder", "[[Lapp/Made;", "Absent"] {
-        let uses = [(LDC_W, 0), (NEW, 0), (0xc0, 1), (0xc1, 1)];
+        let uses = [(LDC_W, 0), (NEW, 0), (CHECKCAST, 1), (0xc1, 1)];
         operations.extend(uses.map(|(opcode, operands)| (tagged(opcode, &[class.class(name)]), operands, true)));
     }
-    for (flags, field) in [(STATIC, "kept:O"), (STATIC | 0x10, "fixed:T"), (0, "own:K")] {
+    for (flags, field) in [(STATIC, "kept:O"), (STATIC | FINAL, "fixed:T"), (0, "own:K")] {
         let (field, base) = (jdk::spelled_out(field), usize::from(flags == 0));
         class.declare(flags, &field, &[]);
-        let (field, get) = (class.reference(&format!("app/Made.{field}")), 0xb2 + 2 * base as u8);
+        let (field, get) = (class.reference(&format!("app/Made.{field}")), GETSTATIC + 2 * base as u8);
         operations.extend([(tagged(get, &[field]), base, true), (tagged(get + 1, &[field]), base + 1, false)]);
     }
     let own = OWN_METHODS.map(|method| (true, jdk::spelled_out(method)));

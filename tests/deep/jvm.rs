@@ -8,9 +8,9 @@ use calligraph::program::{Class, Program, Role, Target};
 use calligraph::{Algorithm, Result};
 use itertools::Itertools;
 
-use crate::class_files::{ClassFile, OBJECT, Op, write_jar};
 use crate::jdks::Jdk;
 use crate::jvm_shapes::program;
+use crate::plain_classes::{ClassFile, OBJECT, Op, write_jar};
 
 type Test = (&'static str, fn(&Jdk));
 

@@ -3,8 +3,9 @@
 #[path = "../support/binary.rs"]
 #[allow(dead_code, reason = "other tests use the rest")]
 mod binary;
-#[path = "../support/class_files.rs"]
-mod class_files;
+#[path = "../support/class_writer.rs"]
+#[allow(dead_code, reason = "other tests use the rest")]
+mod class_writer;
 mod commands;
 #[path = "../support/jdks.rs"]
 #[allow(dead_code, reason = "other tests use the rest")]
@@ -12,6 +13,11 @@ mod jdks;
 mod jvm;
 #[path = "../../benches/support/jvm_shapes.rs"]
 mod jvm_shapes;
+#[path = "../support/plain_classes.rs"]
+mod plain_classes;
+#[path = "../support/zip.rs"]
+#[allow(dead_code, reason = "other tests use the rest")]
+mod zip;
 
 use std::process::ExitCode;
 

@@ -1,7 +1,7 @@
 //! Gives the binary every form of JVM input, sound and broken.
 
 mod broken;
-#[allow(dead_code, reason = "the fuzzers use the rest")]
+#[allow(dead_code, reason = "the fuzzers and other tests use the rest")]
 #[path = "../support/class_writer.rs"]
 mod class_writer;
 mod corrupt;
@@ -12,6 +12,7 @@ mod jdk_layouts;
 mod jdks;
 mod order;
 mod scratch;
+#[path = "../support/zip.rs"]
 mod zip;
 
 use std::process::ExitCode;

@@ -4,7 +4,10 @@ use std::collections::HashMap;
 
 pub const PUBLIC: u16 = 0x0001;
 pub const STATIC: u16 = 0x0008;
+pub const FINAL: u16 = 0x0010;
 pub const NATIVE: u16 = 0x0100;
+pub const INTERFACE: u16 = 0x0200;
+pub const ABSTRACT: u16 = 0x0400;
 
 pub const ACONST_NULL: u8 = 0x01;
 pub const ICONST_0: u8 = 0x03;
@@ -12,16 +15,21 @@ pub const LDC_W: u8 = 0x13;
 pub const ALOAD: u8 = 0x19;
 pub const ASTORE: u8 = 0x3a;
 pub const POP: u8 = 0x57;
+pub const DUP: u8 = 0x59;
 pub const IFEQ: u8 = 0x99;
 pub const GOTO: u8 = 0xa7;
 pub const JSR: u8 = 0xa8;
 pub const RET: u8 = 0xa9;
 pub const RETURN: u8 = 0xb1;
+pub const GETSTATIC: u8 = 0xb2;
+pub const PUTSTATIC: u8 = 0xb3;
 pub const INVOKEVIRTUAL: u8 = 0xb6;
 pub const INVOKESPECIAL: u8 = 0xb7;
 pub const INVOKESTATIC: u8 = 0xb8;
+pub const INVOKEINTERFACE: u8 = 0xb9;
 pub const INVOKEDYNAMIC: u8 = 0xba;
 pub const NEW: u8 = 0xbb;
+pub const CHECKCAST: u8 = 0xc0;
 pub const WIDE: u8 = 0xc4;
 
 pub fn words(words: &[u16]) -> Vec<u8> {
@@ -113,8 +121,16 @@ impl ClassWriter {
     /// `pkg/Class.name:descriptor`, of a field or a method.
     pub fn reference(&mut self, member: &str) -> u16 {
         let (class, member) = member.split_once('.').unwrap();
+        self.member(if member.contains('(') { 10 } else { 9 }, class, member)
+    }
+
+    pub fn interface_method(&mut self, interface: &str, method: &str) -> u16 {
+        self.member(11, interface, method)
+    }
+
+    fn member(&mut self, tag: u8, class: &str, member: &str) -> u16 {
         let parts = [self.class(class), self.name_and_type(member)];
-        self.constant(tagged(if member.contains('(') { 10 } else { 9 }, &parts))
+        self.constant(tagged(tag, &parts))
     }
 
     /// A handle of a static method.

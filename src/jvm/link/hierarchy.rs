@@ -7,12 +7,12 @@ use rustc_hash::FxHashMap;
 
 use super::index::Index;
 use super::types::Core;
-use crate::Error;
 use crate::jvm::classfile::{AccessFlags, Declaration, LambdaSite, Members, Strings};
 use crate::jvm::classpath::{ClassFile, Tier};
 use crate::jvm::reads;
 use crate::program::hierarchy::{ancestors, closure, supertypes};
 use crate::program::{Class, ClassFacts, Field, Method};
+use crate::{Error, Result};
 
 /// Where a class comes from.
 pub enum Kind<'a> {
@@ -236,18 +236,18 @@ impl<'a> Hierarchy<'a> {
         Some(info.members.get_or_init(|| Box::new(self.read_members(file, info))))
     }
 
-    /// Reading the header has checked them, but a class of the JDK is now read from its file again.
     fn read_members(&self, file: &'a ClassFile, info: &ClassInfo) -> Members<'a> {
         let counts = (info.methods.len(), info.fields.len());
-        let members = file.bytes().and_then(|bytes| {
-            let members = Members::read(bytes, self.strings).ok();
-            let members = members.filter(|it| (it.methods.len(), it.fields.len()) == counts);
-            members.ok_or_else(|| Error::file(file.location(), "it has changed during the run"))
-        });
-        members.unwrap_or_else(|error| {
-            self.read_error.get_or_init(|| error);
-            Members::blank(counts.0, counts.1, self.strings)
-        })
+        let read =
+            |bytes| Members::read(bytes, self.strings).ok().filter(|it| (it.methods.len(), it.fields.len()) == counts);
+        self.read_again(file, file.bytes().map(read))
+            .unwrap_or_else(|| Members::blank(counts.0, counts.1, self.strings))
+    }
+
+    /// Reading the header has checked a class, but one of the JDK comes from its file again. A failure ends the run later.
+    pub(super) fn read_again<T>(&self, file: &ClassFile, decoded: Result<Option<T>>) -> Option<T> {
+        let changed = || Error::file(file.location(), "it has changed during the run");
+        decoded.and_then(|it| it.ok_or_else(changed)).map_err(|error| self.read_error.get_or_init(|| error)).ok()
     }
 
     pub fn methods(&self, class: Class) -> impl Iterator<Item = Method> + use<> {

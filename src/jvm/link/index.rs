@@ -78,14 +78,15 @@ impl Hierarchy<'_> {
     fn glance_at_members(&self, owner: Class) -> Vec<Member> {
         match &self.info(owner).kind {
             Kind::File(file) => {
-                let bytes = file.glance().expect("the JDK is not rewritten while it is in use");
-                let Outline { pool, fields, methods, .. } =
-                    Outline::read(&bytes, self.strings).expect("reading the header checked the outline");
-                let members = fields.iter().chain(&methods).filter_map(|item| {
-                    let hash = hash(pool.text(item.name).ok()?, pool.text(item.descriptor).ok()?);
-                    Some(Member { hash, owner, is_abstract: item.flags.contains(AccessFlags::ABSTRACT) })
-                });
-                members.collect()
+                let members_in = |bytes: &[u8]| {
+                    let Outline { pool, fields, methods, .. } = Outline::read(bytes, self.strings).ok()?;
+                    let members = fields.iter().chain(&methods).filter_map(|item| {
+                        let hash = hash(pool.text(item.name).ok()?, pool.text(item.descriptor).ok()?);
+                        Some(Member { hash, owner, is_abstract: item.flags.contains(AccessFlags::ABSTRACT) })
+                    });
+                    Some(members.collect())
+                };
+                self.read_again(file, file.glance().map(|bytes| members_in(&bytes))).unwrap_or_default()
             }
             Kind::Lambda(_, site) => {
                 let hashes = site.descriptors.iter().map(|descriptor| hash(site.name, descriptor));
