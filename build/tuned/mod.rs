@@ -1,19 +1,24 @@
-//! Writes a planned program as a crepe program and the tables that it works on.
+//! Writes a planned program as crepe programs and the tables that it works on.
 //!
 //! Rows stay in indexed tables, since crepe would copy them once per index and rescan them every
-//! round. crepe's own relations count rounds, one relation per stratum: each rule that adds a row
-//! derives the next round, and crepe runs the stratum until none does.
+//! round. crepe's own relation counts rounds: each rule that adds a row derives the next round, and
+//! crepe runs until none does.
+//!
+//! Each recursive stratum ends a crepe program. With two such relations in one, crepe would declare them
+//! in a random order, and rustc would check the whole crate again after any edit.
 
 mod clauses;
 
 use itertools::Itertools;
 
-use crate::language::tuning::loops::{Loops, MemoShape, Nest, OnDemand, Table};
+use crate::language::tuning::loops::{Loops, MemoShape, Nest, OnDemand, Stratum, Table};
 use clauses::{Printer, field, index_field};
 
 /// The body of a Rust module whose `solve` runs `loops`.
 pub fn compile(loops: &Loops) -> String {
-    let rules = crepe_rules(loops);
+    let stages = loops.strata.split_inclusive(Stratum::is_recursive).enumerate();
+    let modules = stages.clone().map(|(at, strata)| stage(at, &crepe_rules(loops, strata))).join("\n");
+    let runs = stages.map(|(at, _)| format!("stage{at}::run(&db);")).join(" ");
     let functions = loops.on_demand.iter().map(|relation| on_demand(loops, relation)).join("\n");
 
     let tables = loops.tables.iter().map(|Table { name, width, has_set, .. }| {
@@ -56,45 +61,53 @@ impl Db<'_> {{
 {functions}
 }}
 
-crepe::crepe! {{
-    @input
-    struct Tables<'a>(Shared<'a, Db<'a>>);
-{rules}
-}}
-
+{modules}
 pub fn solve<'a>(run: &'a Run<'a>) -> Solution {{
     let db = Db {{ run, {empty} }};
-    let mut crepe = Crepe::new();
-    crepe.extend([Tables(Shared(&db))]);
-    crepe.run_with_hasher::<rustc_hash::FxBuildHasher>();
+    {runs}
     Solution(vec![{outputs}])
 }}
 "
     )
 }
 
-/// crepe runs a stratum's rules in the order written, and those that do not read its rounds only
+fn stage(at: usize, rules: &str) -> String {
+    format!(
+        "mod stage{at} {{
+use super::*;
+
+crepe::crepe! {{
+    @input
+    struct Tables<'a>(Shared<'a, Db<'a>>);
+    struct Round<'a>(Shared<'a, Db<'a>>, u32);
+    {rules}
+}}
+
+pub fn run<'a>(db: &'a Db<'a>) {{
+    let mut crepe = Crepe::new();
+    crepe.extend([Tables(Shared(db))]);
+    crepe.run_with_hasher::<rustc_hash::FxBuildHasher>();
+}}
+}}
+"
+    )
+}
+
+/// crepe runs the rules in the order written, and those that do not read its rounds only
 /// once, before the others. A table that is not recursive is filled and sealed among those.
-fn crepe_rules(loops: &Loops) -> String {
-    let (mut lines, mut at) = (Vec::new(), 0);
-    for stratum in &loops.strata {
-        let once = format!("Round{at}(db, 0) <- Tables(db)");
-        let again =
-            if stratum.is_recursive() { format!("Round{at}(db, n + 1) <- Round{at}(db, n)") } else { once.clone() };
+fn crepe_rules(loops: &Loops, strata: &[Stratum]) -> String {
+    let (mut lines, once) = (Vec::new(), "Round(db, 0) <- Tables(db)");
+    for stratum in strata {
+        let again = if stratum.is_recursive() { "Round(db, n + 1) <- Round(db, n)" } else { once };
         let rule = |start: &str, nest| format!("{start}, {};", Printer { loops, nest }.for_crepe());
-        lines.extend(stratum.once.iter().map(|nest| rule(&once, nest)));
+        lines.extend(stratum.once.iter().map(|nest| rule(once, nest)));
         for (table, nests) in &stratum.rounds {
             let table = field(&loops.tables[*table].name);
             lines.push(format!("{again}, (db.between_batches() && db.{table}.seal(db.run));"));
-            lines.extend(nests.iter().map(|nest| rule(&again, nest)));
-        }
-        if stratum.is_recursive() {
-            lines.push(format!("Round{}(db, 0) <- Round{at}(db, n), (n == 0);", at + 1));
-            at += 1;
+            lines.extend(nests.iter().map(|nest| rule(again, nest)));
         }
     }
-    let rounds = (0..=at).map(|at| format!("struct Round{at}<'a>(Shared<'a, Db<'a>>, u32);"));
-    rounds.chain(lines).map(|line| format!("    {line}")).join("\n")
+    lines.join("\n    ")
 }
 
 /// A method that derives the rows for one value of the `Given` columns, and remembers them.
