@@ -46,12 +46,17 @@ impl Destination {
     }
 
     fn file(path: &Path) -> io::Result<Self> {
-        if fs::metadata(path).is_ok_and(|old| !old.is_file()) {
-            return Ok(Self::Stream(Box::new(File::options().write(true).open(path)?)));
-        }
-        // A symbolic link stays one.
-        let new = || std::path::absolute(path.read_link().map_or(path.to_owned(), |to| path.with_file_name(to)));
-        let path = path.canonicalize().or_else(|_| new())?;
+        let path = match fs::metadata(path) {
+            Ok(old) if !old.is_file() => return Ok(Self::Stream(Box::new(File::options().write(true).open(path)?))),
+            // A symbolic link stays one.
+            Ok(_) => path.canonicalize()?,
+            // A circle of links is another kind of error, so this chain ends.
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
+                let next = |link: &PathBuf| link.read_link().ok().map(|to| link.with_file_name(to));
+                std::path::absolute(std::iter::successors(Some(path.to_owned()), next).last().unwrap_or_default())?
+            }
+            Err(cause) => return Err(cause),
+        };
         // Better to fail now than after the analysis.
         draft_of(&path)?;
         Ok(Self::File { path, draft: None })
@@ -76,9 +81,7 @@ pub fn refuse(has_file: bool, reason: &str) -> Outcome {
 
 /// Opens `path`, or standard output for none and for `-`.
 pub fn open(path: Option<&Path>, matches: &ArgMatches) -> Outcome<Output> {
-    // Replacing the file behind `/dev/stdout` would lose what `>>` means to keep.
-    let destination = match path.filter(|&path| path != Path::new("-") && !is_behind(Handle::stdout(), path)) {
-        None => Destination::Stream(Box::new(io::stdout().lock())),
+    let destination = match path.filter(|&path| path != Path::new("-")) {
         Some(path) if path.is_file() && inputs(matches).iter().any(|input| is_read_with(input, path)) => {
             return Err(Failure::Usage(format!("-o would overwrite the input {}", path.display())));
         }
@@ -86,7 +89,11 @@ pub fn open(path: Option<&Path>, matches: &ArgMatches) -> Outcome<Output> {
         Some(path) if path.is_file() && is_jvm(path) => {
             return Err(Failure::Usage(format!("-o would overwrite {}, which is part of a program", path.display())));
         }
-        Some(path) => Destination::file(path).map_err(|cause| naming(path, &cause))?,
+        // Replacing the file behind `/dev/stdout` would lose what `>>` means to keep.
+        Some(path) if !is_behind(Handle::stdout(), path) => {
+            Destination::file(path).map_err(|cause| naming(path, &cause))?
+        }
+        _ => Destination::Stream(Box::new(io::stdout().lock())),
     };
     Ok(BufWriter::with_capacity(1 << 16, destination))
 }

@@ -58,6 +58,8 @@ fn an_output_file_is_never_an_input() {
         let errors = String::from_utf8(output.stderr).unwrap();
         assert!(output.status.code() == Some(2) && errors.contains("-o would overwrite"), "{line}: {errors}");
     }
+    let appended = File::options().append(true).open(folder.path().join("a.oo")).unwrap();
+    assert_eq!(command("a.oo -o a.oo").current_dir(&folder).stdout(appended).output().unwrap().status.code(), Some(2));
     files.iter().for_each(|(name, text)| assert_eq!(fs::read_to_string(folder.path().join(name)).unwrap(), *text));
 }
 
@@ -65,12 +67,19 @@ fn an_output_file_is_never_an_input() {
 #[test]
 fn an_output_file_can_be_a_new_link_or_standard_output() {
     let folder = tempfile::tempdir().unwrap();
-    let [link, log] = ["link", "log"].map(|name| folder.path().join(name));
-    std::os::unix::fs::symlink("log", &link).unwrap();
+    let [link, next, circle, log] = ["link", "next", "circle", "log"].map(|name| folder.path().join(name));
+    for (from, to) in [(&link, "next"), (&next, "log"), (&circle, "circle")] {
+        std::os::unix::fs::symlink(to, from).unwrap();
+    }
+    let refused = command(&format!("inputs/running.oo -o {}", circle.display())).output().unwrap();
+    assert_eq!((refused.status.code(), circle.is_symlink()), (Some(1), true));
     printed(&format!("--format methods - -o {}", link.display()), "func main { }");
     let appended = File::options().append(true).open(&log).unwrap();
     command("--format methods --include report inputs/running.oo -o /dev/stdout").stdout(appended).output().unwrap();
-    assert_eq!((link.is_symlink(), fs::read_to_string(log).unwrap().as_str()), (true, "main\nreport\n"));
+    assert_eq!(
+        (link.is_symlink() && next.is_symlink(), fs::read_to_string(log).unwrap().as_str()),
+        (true, "main\nreport\n")
+    );
 }
 
 #[test]
