@@ -176,6 +176,11 @@ impl LiveProgram {
         if self.edited.methods.contains_key(&method) { None } else { self.load.own_method(method) }
     }
 
+    /// The same, if its body was not changed either.
+    fn unedited_body(&self, method: Method) -> Option<Method> {
+        self.load.own_method(method).filter(|_| !self.is_edited(method))
+    }
+
     fn added(&self) -> impl Iterator<Item = Method> {
         self.edited.methods.iter().filter(|(_, fate)| **fate != Fate::Deleted).map(|(method, _)| *method).sorted()
     }
@@ -242,6 +247,14 @@ impl Program for LiveProgram {
         *body = Body { notes: body.notes.take(), ..Body::clone(edited) };
         body.note_line(|| 0);
         Ok(())
+    }
+
+    fn check_bodies(&self, methods: &[Method]) -> Result<()> {
+        self.load.program().check_bodies(&methods.iter().filter_map(|&method| self.unedited_body(method)).collect_vec())
+    }
+
+    fn read_error(&self) -> Option<&Error> {
+        self.load.program().read_error()
     }
 
     fn role(&self, method: Method) -> Role {
@@ -327,8 +340,7 @@ impl Program for LiveProgram {
     }
 
     fn safe_calls(&self, method: Method) -> Vec<u32> {
-        let unedited = self.loaded(method).filter(|_| !self.edited.bodies.contains_key(&method));
-        unedited.map(|own| self.load.program().safe_calls(own)).unwrap_or_default()
+        self.unedited_body(method).map(|own| self.load.program().safe_calls(own)).unwrap_or_default()
     }
 
     fn service_files(&self, class: Class) -> Vec<String> {

@@ -112,6 +112,9 @@ fn newer_class(scratch: &Scratch) {
             run if is_called => run.refuses(&["Made.class", "unknown opcode", "Java 100"]),
             run => _ = run.lists("Made.main").says("read only in part").says("Java 100"),
         }
+        if !is_called {
+            scratch.run("dead Made.class").lists("Made.novel").says("Java 100");
+        }
     }
     let mut bytes = fs::read(scratch.path("Made.class")).unwrap();
     bytes[10] = 21;

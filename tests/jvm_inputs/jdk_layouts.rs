@@ -5,6 +5,8 @@ use std::io::Read;
 
 use calligraph::Algorithm;
 use calligraph::jvm::{JvmProgram, Locations, Options};
+use calligraph::live::LiveProgram;
+use calligraph::program::Program;
 
 use crate::scratch::{Run, Scratch, app_with, dep};
 use crate::zip::under;
@@ -61,10 +63,13 @@ fn image_that_breaks_in_mid_run(scratch: &Scratch) {
     .unwrap();
     let (inputs, jdk) = (vec![scratch.path("app.jar")], Some(scratch.path("jdk")));
     let locations = Locations { inputs, jdk, ..Locations::default() };
-    let program = JvmProgram::load(&Options { locations, ..Options::default() }).unwrap();
+    let load = || JvmProgram::load(&Options { locations: locations.clone(), ..Options::default() }).unwrap();
+    let programs: [&dyn Program; 2] = [&load(), &LiveProgram::new(load())];
     fs::write(image, "").unwrap();
-    let error = Algorithm::named("rta").unwrap().analyse(&program).err().unwrap().to_string();
-    assert!(error.contains("jdk/lib/modules!/") && error.contains("no longer"), "{error}");
+    for program in programs {
+        let error = Algorithm::named("rta").unwrap().analyse(program).err().unwrap().to_string();
+        assert!(error.contains("jdk/lib/modules!/") && error.contains("no longer"), "{error}");
+    }
 }
 
 fn tool_as_application(scratch: &Scratch) {

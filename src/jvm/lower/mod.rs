@@ -24,7 +24,7 @@ pub use drafts::{draft, finish};
 use rayon::prelude::*;
 
 use super::bytecode::Flow;
-use super::classfile::Refusal;
+use super::classfile::{Refusal, unknown_release};
 use super::link::Kind;
 use super::made::Stub;
 use super::world::World;
@@ -58,13 +58,17 @@ pub fn check(world: &World, methods: &[Method]) -> Result<()> {
     let flaw = |&method: &Method| {
         let owner = world.as_stub(method).is_none().then(|| classes.owner(method))?;
         let cause = Flow::of(classes.members_of_owner(owner), classes.method(method)).err()?;
-        Some(refuse(world, owner, method, cause))
+        // A class that is too new need not be corrupt, and loading has warned of it.
+        unknown_release(bytes_of(world, owner)).is_none().then(|| refuse(world, owner, method, cause))
     };
     methods.par_iter().find_map_first(flaw).map_or(Ok(()), Err)
 }
 
 fn refuse(world: &World, class: Class, method: Method, cause: Refusal) -> Error {
-    let info = world.classes.info(class);
-    let bytes = if let Kind::File(file) = info.kind { file.bytes().unwrap_or_default() } else { &[] };
-    Error::file(info.location(), cause.within(world.method_name(method)).minding_version(bytes))
+    let cause = cause.within(world.method_name(method)).minding_version(bytes_of(world, class));
+    Error::file(world.classes.info(class).location(), cause)
+}
+
+fn bytes_of<'w>(world: &'w World, class: Class) -> &'w [u8] {
+    if let Kind::File(file) = world.classes.info(class).kind { file.bytes().unwrap_or_default() } else { &[] }
 }
