@@ -35,6 +35,8 @@ const UP_TO_PTA: [&str; 6] = ["cha", "rta", "xta", "vta", "0cfa", "pta"];
 const LAB_PROGRAMS: usize = 2_000;
 const SIZES: [usize; 2] = [5_000, 50_000];
 const MOST_GROWTH: f64 = 15.0;
+/// Another process writes the jars, which takes more memory than analysing the smaller of them.
+const SHAPE_TO_WRITE: &str = "CALLIGRAPH_SHAPE_TO_WRITE";
 
 struct Bench {
     folder: tempfile::TempDir,
@@ -49,6 +51,11 @@ struct Cost {
 }
 
 fn main() -> ExitCode {
+    if let Ok(shape) = std::env::var(SHAPE_TO_WRITE) {
+        let (_, _, write) = jvm_shapes::SHAPES[shape.parse::<usize>().expect("the index of a shape")];
+        SIZES.into_iter().for_each(|size| plain_classes::write_jar(&jar(size), &write(size)));
+        return ExitCode::SUCCESS;
+    }
     // `cargo test --all-targets` runs this too, without the flag.
     if !std::env::args().any(|argument| argument == "--bench") {
         return ExitCode::SUCCESS;
@@ -77,13 +84,11 @@ impl Bench {
     fn jvm_growth(&mut self) {
         println!();
         growth_heading("JVM input");
-        for (dimension, variant, write) in jvm_shapes::SHAPES {
-            let inputs = SIZES.map(|size| {
-                let path = self.folder.path().join(format!("{size}.jar"));
-                plain_classes::write_jar(&path, &write(size));
-                path
-            });
-            self.growth_row(dimension, variant, &inputs);
+        for (shape, (dimension, variant, _)) in jvm_shapes::SHAPES.iter().enumerate() {
+            let mut writer = Command::new(std::env::current_exe().expect("the benchmark has a path"));
+            let status = writer.env(SHAPE_TO_WRITE, shape.to_string()).current_dir(&self.folder).status();
+            assert!(status.is_ok_and(|status| status.success()), "the jars could not be written");
+            self.growth_row(dimension, variant, &SIZES.map(|size| self.folder.path().join(jar(size))));
         }
     }
 
@@ -164,6 +169,10 @@ impl Bench {
         write().expect("the scratch folder is writable");
         path
     }
+}
+
+fn jar(size: usize) -> PathBuf {
+    format!("{size}.jar").into()
 }
 
 fn growth_heading(input: &str) {

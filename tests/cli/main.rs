@@ -7,7 +7,6 @@ mod output;
 #[cfg(unix)]
 mod terminal;
 
-use std::io::Write;
 use std::path::Path;
 
 use binary::{Outcome, cells, printed, run};
@@ -27,12 +26,9 @@ fn the_table_has_the_labs_rows() {
 }
 
 #[test]
+#[ignore = "needs ../shared/lab; .ci/run runs it where that exists"]
 fn the_labs_own_outputs_match() {
     let lab = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/lab");
-    if !lab.is_dir() {
-        // Straight to the stream, which the test runner does not capture.
-        return writeln!(std::io::stderr(), "left out: the lab's outputs, since there is no ../shared/lab").unwrap();
-    }
     for name in ["running", "visitor", "corners"] {
         for algorithm in ["cha", "rta", "xta"] {
             let wanted = std::fs::read_to_string(lab.join(format!("{name}.{algorithm}.txt"))).unwrap();

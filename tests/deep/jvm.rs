@@ -9,19 +9,21 @@ use calligraph::{Algorithm, Result};
 use itertools::Itertools;
 
 use crate::jdks::Jdk;
-use crate::jvm_shapes::program;
+use crate::jvm_shapes::{SHAPES, program};
 use crate::plain_classes::{ClassFile, OBJECT, Op, write_jar};
 
 type Test = (&'static str, fn(&Jdk));
 
 pub const TESTS: &[Test] = &[
+    ("a hierarchy and a chain of calls, both 100,000 deep", very_deep),
     ("a long cycle gets a message", long_cycle),
     ("tall classes inherit as short ones do", tall_and_short),
     ("definers leaves out no class", definers),
     ("clients call each override of a deep library", deep_library),
 ];
 
-const SIZE: usize = 2_000;
+/// Enough for every short cut to be taken, and quick.
+pub const SIZE: usize = 2_000;
 
 fn load(jdk: &Jdk, classes: &[ClassFile], library: bool) -> Result<JvmProgram> {
     let folder = tempfile::tempdir().unwrap();
@@ -35,8 +37,8 @@ fn analyse<'p>(program: &'p JvmProgram, algorithm: &str) -> CallGraph<'p> {
     Algorithm::named(algorithm).unwrap().analyse(program).unwrap()
 }
 
-pub fn check_shape(jdk: &Jdk, write: fn(usize) -> Vec<ClassFile>) {
-    let program = load(jdk, &write(SIZE), false).unwrap();
+pub fn check_shape(jdk: &Jdk, write: fn(usize) -> Vec<ClassFile>, size: usize) {
+    let program = load(jdk, &write(size), false).unwrap();
     let own = program.methods().into_iter().filter(|&method| program.role(method) == Role::Application);
     let live = own.filter(|&method| program.method_name(method).contains(".m")).collect_vec();
     assert!(live.len() > 1);
@@ -46,8 +48,13 @@ pub fn check_shape(jdk: &Jdk, write: fn(usize) -> Vec<ClassFile>) {
         assert_eq!(missed.map(|&method| program.method_name(method)), None, "{algorithm}");
         assert!(graph.find("Main.idle").is_err(), "{algorithm}");
         let edges = graph.edges().filter(|edge| edge.caller().is_application()).count();
-        assert!(edges < 8 * SIZE, "{algorithm} has {edges} edges");
+        assert!(edges < 8 * size, "{algorithm} has {edges} edges");
     }
+}
+
+fn very_deep(jdk: &Jdk) {
+    let (_, _, write) = SHAPES.iter().find(|(_, variant, _)| variant.starts_with("up a hierarchy")).unwrap();
+    check_shape(jdk, *write, 100_000);
 }
 
 fn long_cycle(jdk: &Jdk) {

@@ -1,4 +1,4 @@
-//! Deep and wide programs get the right answers, on a stack that no recursion over them would fit.
+//! Deep and wide programs get the right answers, on a small stack.
 
 #[path = "../support/binary.rs"]
 #[allow(dead_code, reason = "other tests use the rest")]
@@ -35,7 +35,7 @@ fn on_small_stack(name: String, test: impl FnOnce(&Jdk) + Send + 'static) -> Tri
 
 fn main() -> ExitCode {
     let shapes = jvm_shapes::SHAPES.iter().map(|&(dimension, variant, write)| {
-        on_small_stack(format!("shape::{dimension}: {variant}"), move |jdk| jvm::check_shape(jdk, write))
+        on_small_stack(format!("shape::{dimension}: {variant}"), move |jdk| jvm::check_shape(jdk, write, jvm::SIZE))
     });
     let others = jvm::TESTS.iter().map(|&(name, test)| on_small_stack(format!("jvm::{name}"), test));
     let commands = commands::TESTS.iter().map(|&(name, test)| {
