@@ -74,6 +74,11 @@ pub fn has_extension(path: impl AsRef<Path>, extension: &str) -> bool {
     path.as_ref().extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
+/// The text with `\n` for each line end of Windows and of the old Mac OS.
+pub(crate) fn with_line_feeds(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
 /// The line without its `#` comment.
 pub(crate) fn uncommented(line: &str) -> &str {
     line.split_once('#').map_or(line, |(before, _)| before)

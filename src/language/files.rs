@@ -28,7 +28,7 @@ pub struct Found {
 impl Found {
     /// A file that is not on disk.
     pub fn text(path: &str, text: &str) -> Self {
-        let file = Arc::new(SourceFile { path: path.to_owned(), text: text.replace("\r\n", "\n").replace('\r', "\n") });
+        let file = Arc::new(SourceFile { path: path.to_owned(), text: crate::text::with_line_feeds(text) });
         Self { file, identity: Identity::Embedded(path.to_owned()), folder: None }
     }
 }

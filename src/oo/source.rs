@@ -47,6 +47,7 @@ impl Source {
         if memmem::find(text.as_bytes(), "\u{feff}".as_bytes()).is_some() {
             text = text.replace('\u{feff}', "");
         }
+        // The lexer takes `\r\n` as it is, which saves a copy of a large file.
         let lone_returns: Vec<_> =
             memchr_iter(b'\r', text.as_bytes()).filter(|at| text.as_bytes().get(at + 1) != Some(&b'\n')).collect();
         for at in lone_returns {

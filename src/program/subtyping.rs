@@ -69,12 +69,8 @@ impl Subtyping {
         let tree_parent = |class: Class| {
             tallest(class).filter(|&it| self.is_interface(class) && parent(it) == parent(class)).or(parent(class))
         };
-        let (draft, mut depths) = (subtrees(&self.order, tree_parent), vec![0u32; classes.len()]);
-        for &class in &self.order {
-            depths[class.index()] = tree_parent(class).map_or(0, |above| depths[above.index()] + 1);
-        }
-        let mut order = self.order.clone();
-        order.sort_by_cached_key(|&class| (depths[class.index()], tallest(class).map(|it| draft[it.index()].start)));
+        let (draft, mut order) = (subtrees(&self.order, tree_parent), self.order.clone());
+        order.sort_by_cached_key(|&class| tallest(class).map(|it| draft[it.index()].start));
         subtrees(&order, tree_parent)
     }
 
@@ -165,24 +161,29 @@ impl Subtyping {
     }
 }
 
-/// `order` has each type after its parent in the tree, and settles the order of siblings.
-fn subtrees(order: &[Class], tree_parent: impl Fn(Class) -> Option<Class>) -> Vec<Span> {
-    let mut sizes = vec![1; order.len()];
+/// For each type, the positions of its subtree in preorder. `order` has every type, and settles the order of siblings.
+pub fn subtrees(order: &[Class], tree_parent: impl Fn(Class) -> Option<Class>) -> Vec<Span> {
+    // The last entry stands for a parent of all roots.
+    let (top, mut first_child) = (order.len(), vec![None; order.len() + 1]);
+    let parent = |class: usize| tree_parent(Class::at(class)).map_or(top, Class::index);
+    let mut next_sibling = vec![None; order.len()];
     for &class in order.iter().rev() {
-        if let Some(parent) = tree_parent(class) {
-            sizes[parent.index()] += sizes[class.index()];
+        next_sibling[class.index()] = first_child[parent(class.index())].replace(class);
+    }
+    let (mut subtrees, mut position, mut class) = (vec![Span::default(); order.len()], 0, top);
+    loop {
+        if let Some(child) = first_child[class] {
+            first_child[class] = next_sibling[child.index()];
+            class = child.index();
+            subtrees[class].start = position;
+            position += 1;
+        } else if class == top {
+            return subtrees;
+        } else {
+            subtrees[class].end = position;
+            class = parent(class);
         }
     }
-    // A subtree's `end` is the next free position in it, until all its children are placed.
-    let mut subtrees = vec![Span::default(); order.len()];
-    let mut next_root = 0;
-    for &class in order {
-        let free = tree_parent(class).map_or(&mut next_root, |parent| &mut subtrees[parent.index()].end);
-        let start = *free;
-        *free += sizes[class.index()];
-        subtrees[class.index()] = Span { start, end: start + 1 };
-    }
-    subtrees
 }
 
 fn merged(mut runs: Vec<Span>) -> Vec<Span> {

@@ -4,7 +4,6 @@
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
@@ -137,8 +136,7 @@ impl Board {
         by_method.insert(method, Job::Started);
         drop(jobs);
         buffer.clear();
-        // The body may never be asked for. If it is, lowering it meets the same fault.
-        let draft = catch_unwind(AssertUnwindSafe(|| program.draft(method, buffer))).ok().flatten().map(Box::new);
+        let draft = program.draft(method, buffer).map(Box::new);
         let mut jobs = self.lock();
         if let (Some(_), Some(draft)) = (jobs.by_method.remove(&method), draft) {
             jobs.by_method.insert(method, Job::Done(draft));
@@ -155,36 +153,5 @@ impl Drop for Dismissal<'_> {
         self.0.expected.take();
         *self.0.board.lock() = Jobs { is_over: true, ..Jobs::default() };
         self.0.board.changed.notify_all();
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::program::{Class, ClassFacts, Role, Selector};
-
-    /// It has one method, which it cannot draft.
-    struct Faulty;
-
-    #[rustfmt::skip]
-    impl Program for Faulty {
-        fn draft(&self, _: Method, _: &mut Body) -> Option<Draft> { panic!("a fault in drafting") }
-        fn name(&self) -> &str { "faulty" }
-        fn classes(&self) -> &[ClassFacts] { &[] }
-        fn entries(&self) -> &[Method] { &[] }
-        fn methods(&self) -> Vec<Method> { vec![Method(0)] }
-        fn defines(&self, _: Class, _: Selector) -> Option<Method> { None }
-        fn lower(&self, _: Method, _: &mut Body) -> crate::Result<()> { Ok(()) }
-        fn role(&self, _: Method) -> Role { Role::Application }
-        fn method_name(&self, _: Method) -> String { String::new() }
-        fn class_name(&self, _: Class) -> String { String::new() }
-        fn selector_name(&self, _: Selector) -> String { String::new() }
-    }
-
-    #[test]
-    fn a_draft_that_panics_leaves_its_body_to_be_lowered() {
-        let board = Board::default();
-        let jobs = board.do_next(board.post(&mut Faulty.methods()), &Faulty, &mut Body::default());
-        assert!(jobs.queue.is_empty() && jobs.by_method.is_empty());
     }
 }

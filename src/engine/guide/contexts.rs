@@ -78,7 +78,7 @@ pub fn allocation_sites(survey: &Survey) -> Choice {
     choose_among(survey, &own.map(candidate).collect_vec())
 }
 
-/// The objects in the sets that are long ranges, if there are too many to go through. Only a chain makes those.
+/// The objects in the sets that are long ranges, if there are too many to go through.
 fn in_long_chains(Survey { run, .. }: &Survey, sets: impl Iterator<Item = Set>) -> FxHashSet<u32> {
     let ranged = sets.filter(|&set| run.sets.is_ranged(set)).collect_vec();
     if ranged.iter().map(|&set| run.sets.size(set)).sum::<usize>() <= MOST_IN_CHAINS {

@@ -12,7 +12,9 @@ use smallvec::SmallVec;
 
 use super::Run;
 use crate::engine::store::{Answers, Samples, Set};
-use crate::program::{Class, ClassFacts, Selector};
+use crate::program::span::Span;
+use crate::program::subtyping::subtrees;
+use crate::program::{Class, Selector};
 
 /// Up to this many classes, in a program or a set, it is faster to ask each. Tests take no short cut.
 const FEW: usize = if cfg!(test) { 1 } else { 48 };
@@ -26,7 +28,7 @@ pub struct Lineage {
     /// How often an inherited relation was read before the first definers were listed.
     reads: Cell<usize>,
     /// The positions of each class and its descendants. Its own is the first.
-    subtrees: OnceCell<Vec<Range<u32>>>,
+    subtrees: OnceCell<Vec<Span>>,
     /// Indexed by selector, once asked for. `None` within if the program cannot list the definers.
     by_selector: RefCell<Vec<Option<Option<Range<u32>>>>>,
     stretches: RefCell<Vec<Stretch>>,
@@ -167,13 +169,17 @@ impl Run<'_> {
         by_selector[selector as usize].insert(stretches).clone()
     }
 
-    fn subtrees(&self) -> &[Range<u32>] {
-        self.lineage.subtrees.get_or_init(|| subtrees(self.facts.program.classes()))
+    fn subtrees(&self) -> &[Span] {
+        self.lineage.subtrees.get_or_init(|| {
+            let classes = self.facts.program.classes();
+            // Children come in the order of their ids, so that a run of ids is often a run of positions.
+            subtrees(&(0..classes.len()).map(Class::at).collect_vec(), |class| classes[class.index()].parent)
+        })
     }
 }
 
 /// Appends stretches that start at position 0. Of those with one start, the last counts.
-fn cut(mut definers: Vec<Class>, subtrees: &[Range<u32>], stretches: &mut Vec<Stretch>) {
+fn cut(mut definers: Vec<Class>, subtrees: &[Span], stretches: &mut Vec<Stretch>) {
     definers.sort_unstable_by_key(|class| subtrees[class.index()].start);
     definers.dedup();
     stretches.push(Stretch { start: 0, definer: None });
@@ -185,30 +191,5 @@ fn cut(mut definers: Vec<Class>, subtrees: &[Range<u32>], stretches: &mut Vec<St
         }
         above.extend(next);
         stretches.extend(next.map(|_| Stretch { start, definer: next }));
-    }
-}
-
-/// Children come in the order of their ids, so that a run of ids is often a run of positions.
-fn subtrees(classes: &[ClassFacts]) -> Vec<Range<u32>> {
-    // The last entry stands for a parent of all roots.
-    let (top, mut first_child) = (classes.len(), vec![None; classes.len() + 1]);
-    let parent = |class: usize| classes[class].parent.map_or(top, Class::index);
-    let mut next_sibling = vec![None; classes.len()];
-    for class in (0..top).rev() {
-        next_sibling[class] = first_child[parent(class)].replace(class as u32);
-    }
-    let (mut subtrees, mut position, mut class) = (vec![0..0; classes.len()], 0, top);
-    loop {
-        if let Some(child) = first_child[class] {
-            first_child[class] = next_sibling[child as usize];
-            class = child as usize;
-            subtrees[class].start = position;
-            position += 1;
-        } else if class == top {
-            return subtrees;
-        } else {
-            subtrees[class].end = position;
-            class = parent(class);
-        }
     }
 }

@@ -217,7 +217,8 @@ impl Growth {
     fn tick(&mut self) {
         self.clock += 1;
         if let Some(due) = self.later.get_mut((self.clock % LONGEST_REST) as usize) {
-            self.next = std::mem::take(due);
+            // The emptied lists keep their memory for a later round.
+            std::mem::swap(&mut self.next, due);
         }
     }
 }

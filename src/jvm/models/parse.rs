@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Assumption, Effect, Methods, Models, Operation, Part, Path, Placement, Root, Row, Step, Value};
 use crate::jvm::bytecode::Operand;
-use crate::text::uncommented;
+use crate::text::{uncommented, with_line_feeds};
 use crate::{Error, Result};
 
 type Parsed<T> = Result<T, String>;
@@ -20,7 +20,7 @@ struct Group {
 impl Models {
     pub(super) fn parse(&mut self, file: &str, text: &str, is_users: bool) -> Result<()> {
         let mut group = Group::default();
-        for (index, line) in text.replace("\r\n", "\n").split(['\n', '\r']).enumerate() {
+        for (index, line) in with_line_feeds(text).lines().enumerate() {
             let line = uncommented(line);
             let words: Vec<_> = line.split_whitespace().collect();
             let outcome = match words[..] {
