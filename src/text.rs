@@ -1,6 +1,7 @@
 //! Text that comes from users: files as editors save them, slips in names, and what is unsafe to print.
 // The build script compiles this module too, so it uses nothing else of the crate.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
@@ -54,6 +55,21 @@ pub(crate) fn too_large(mebibytes: usize) -> io::Error {
 #[inline]
 pub(crate) fn is_unprintable(letter: char) -> bool {
     letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// `name` with its control characters escaped, so that it can neither end a line nor drive a terminal.
+pub fn printable(name: &str) -> Cow<'_, str> {
+    if is_plain(name) {
+        return Cow::Borrowed(name);
+    }
+    name.chars()
+        .map(|letter| if is_unprintable(letter) { letter.escape_default().to_string() } else { letter.to_string() })
+        .collect()
+}
+
+pub(crate) fn is_plain(text: &str) -> bool {
+    // The first test has no branches, and settles nearly every name.
+    text.bytes().fold(true, |plain, byte| plain & matches!(byte, b' '..=b'~')) || !text.contains(is_unprintable)
 }
 
 /// How many slips of the hand lead from one word to the other, if that is at `most` so many.

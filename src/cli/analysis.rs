@@ -165,7 +165,7 @@ impl Analyser {
     /// The same, once the graph is gone.
     pub fn close(self, gap_notes: &[u8], out: &mut Output) -> Outcome {
         out.flush()?;
-        say(&String::from_utf8_lossy(gap_notes));
+        super::say_lines(&String::from_utf8_lossy(gap_notes));
         self.finish();
         Ok(())
     }

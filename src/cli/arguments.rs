@@ -22,6 +22,9 @@ use super::workers::WorkerArguments;
 use super::{Failure, Outcome};
 
 const EXAMPLES: &str = "\
+Exit status: 0 when done, 1 for bad input or a failed check, 2 for bad usage.
+Environment: JAVA_HOME, NO_COLOR, RAYON_NUM_THREADS.
+
 Examples (the first writes inputs/; app.jar stands for your own program):
   calligraph examples
   calligraph --algo rta inputs/running.oo

@@ -37,6 +37,13 @@ pub struct Choices {
 impl Choices {
     /// Empty if the user chose none. Rule files live until the process ends.
     pub fn all(&self) -> Outcome<&[Analysis]> {
+        for choice in &self.given {
+            if let Choice::File(path) = choice
+                && let Some(name) = path.to_str().filter(|&name| !path.exists() && Analysis::named(name).is_some())
+            {
+                return Err(Failure::Usage(format!("there is no file {name}; for the algorithm, give --algo {name}")));
+            }
+        }
         let read = |choice: &Choice| match choice {
             Choice::Named(analysis) => Ok(*analysis),
             Choice::File(path) => Ok(Analysis::Rules(Box::leak(Box::new(Algorithm::from_file(path)?)))),

@@ -4,11 +4,12 @@ use std::path::PathBuf;
 
 use calligraph::program::Globs;
 use calligraph::query::{self, DeadOptions};
+use calligraph::report;
 use clap::Args;
 use itertools::Itertools;
 
 use super::analysis::Analyser;
-use super::display::{Display, Format};
+use super::display::{Display, Format, globs};
 use super::input::read_names;
 use super::subject::Subject;
 use super::{Failure, Outcome, Output, say};
@@ -21,7 +22,7 @@ Examples:
   calligraph dead inputs/running.oo
   calligraph dead --include '*.javac.comp.*' --main com.sun.tools.javac.Main
   calligraph dead --algo 0cfa --keep 'shop.Webhook.on*' app.jar
-  calligraph dead --format methods app.jar -o known-dead.txt
+  calligraph dead --baseline app.jar -o known-dead.txt
   calligraph dead --check --allow-file known-dead.txt app.jar")]
 pub struct DeadArguments {
     /// Exit with status 1 if anything is dead that is not allowed
@@ -36,6 +37,9 @@ pub struct DeadArguments {
     /// Allow those in this file, one name or glob a line
     #[arg(long, value_name = "FILE")]
     allow_file: Vec<PathBuf>,
+    /// Print a list for --allow-file that allows all that is dead or uncertain now
+    #[arg(long, conflicts_with = "format")]
+    baseline: bool,
     #[command(flatten)]
     display: Display,
     #[command(flatten)]
@@ -43,12 +47,13 @@ pub struct DeadArguments {
 }
 
 pub fn print(arguments: &DeadArguments, out: &mut Output) -> Outcome {
-    let DeadArguments { check, strict, allow, allow_file, display, subject } = arguments;
+    let DeadArguments { check, strict, allow, allow_file, baseline, display, subject } = arguments;
     if display.all {
         return Err(Failure::Usage(
             "dead judges the INPUT only; make a dependency an INPUT to judge it too".to_owned(),
         ));
     }
+    globs(allow)?;
     let mut allowed = allow.clone();
     for file in allow_file {
         allowed.extend(read_names(file)?);
@@ -57,11 +62,18 @@ pub fn print(arguments: &DeadArguments, out: &mut Output) -> Outcome {
     let (analysis, loaded, analyser) = (subject.analysis()?, subject.load()?, Analyser::new(&subject.analysis)?);
     let (dead, gaps) =
         analyser.inquire(analysis, loaded, &subject.input, |evidence| query::dead(evidence, &options))?;
-    let printed =
-        display.print(loaded.program(), analysis.name(), &dead, out).and_then(|()| analyser.close(&gaps, out));
     if dead.counts.iter().all(|tally| tally.total == 0) {
-        say("note: nothing was judged; do --include and --exclude leave any of the INPUT?");
+        const NOTHING: &str = "nothing was judged; do --include and --exclude leave any of the INPUT?";
+        if *check {
+            return Err(Failure::Usage(NOTHING.to_owned()));
+        }
+        say(&format!("note: {NOTHING}"));
     }
+    let printed = match baseline {
+        true => report::baseline(&dead, out).map_err(Failure::from),
+        false => display.print(loaded.program(), analysis.name(), &dead, out),
+    };
+    let printed = printed.and_then(|()| analyser.close(&gaps, out));
     for (_, pattern) in allowed.iter().enumerate().filter(|(position, _)| !dead.used_allowances.contains(position)) {
         say(&format!("note: {pattern} is allowed, but matches no dead code"));
     }

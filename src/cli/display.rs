@@ -6,7 +6,7 @@ use calligraph::report::{self, Answer, Cluster, Heading};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Arg, Args, ValueEnum};
 
-use super::{Outcome, Output};
+use super::{Failure, Outcome, Output};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Format {
@@ -52,10 +52,13 @@ pub struct Display {
     pub exclude: Vec<String>,
 }
 
+pub fn globs(patterns: &[String]) -> Outcome<Globs> {
+    Globs::new(patterns).map_err(|error| Failure::Usage(error.to_string()))
+}
+
 impl Display {
     pub fn selection(&self) -> Outcome<Selection> {
         let scope = if self.all { Scope::All } else { Scope::Application };
-        let globs = |patterns| Globs::new(patterns).map_err(|error| super::Failure::Usage(error.to_string()));
         Ok(Selection { scope, include: globs(&self.include)?, exclude: globs(&self.exclude)? })
     }
 

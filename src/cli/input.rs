@@ -11,6 +11,18 @@ use walkdir::WalkDir;
 use super::arguments::{InputArguments, JvmArguments};
 use super::{Failure, Outcome, say};
 
+/// The extensions of files that stand for a program and are not one, with what to do.
+const NO_PROGRAMS: [(&[&str], &str); 2] = [
+    (
+        &["xml", "gradle", "sbt"],
+        "a build file is not read; build the project, and give its jar or its folder of classes",
+    ),
+    (
+        &["tar", "gz", "tgz", "bz2", "xz", "zst", "7z"],
+        "only zip archives are read; unpack it, and give the jars inside",
+    ),
+];
+
 pub enum Input {
     Oo(Vec<Source>),
     Jvm(Box<JvmProgram>),
@@ -86,11 +98,13 @@ pub fn is_jvm(path: &Path) -> bool {
 /// Says what to do with an INPUT that is meant for neither front end as it stands.
 fn check_kind(path: &Path) -> Outcome {
     let name = path.display();
+    let refuse = |cause| Failure::Input(calligraph::Error::File { file: name.to_string(), cause });
     if has_extension(path, "dl") {
         return Err(Failure::Usage(format!("{name} is a rule file, not a program: give it as --rules {name}")));
     }
     if !path.is_dir() {
-        return Ok(());
+        let advice = NO_PROGRAMS.iter().find(|(extensions, _)| extensions.iter().any(|it| has_extension(path, it)));
+        return advice.map_or(Ok(()), |(_, advice)| Err(refuse(advice.to_string())));
     }
     let mut example = None;
     for file in WalkDir::new(path).sort_by_file_name().into_iter().flatten() {
@@ -102,7 +116,7 @@ fn check_kind(path: &Path) -> Outcome {
     }
     let Some(example) = example else { return Ok(()) };
     let cause = format!("a folder is searched for class files only; name the .oo files, as in {}", example.display());
-    Err(calligraph::Error::File { file: name.to_string(), cause }.into())
+    Err(refuse(cause))
 }
 
 /// The lines of a file, without blank ones and `#` comments.

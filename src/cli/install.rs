@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, CommandFactory};
 use clap_complete::Shell;
+use clap_mangen::Man;
 use include_dir::{Dir, include_dir};
 
 use super::arguments::Arguments;
@@ -78,9 +79,18 @@ pub fn print_completions(CompletionsArguments { shell }: &CompletionsArguments, 
 }
 
 pub fn print_man(ManArguments { folder }: &ManArguments, has_file: bool, out: &mut Output) -> Outcome {
-    let command = Arguments::command().disable_help_subcommand(true);
-    let Some(folder) = folder else { return Ok(clap_mangen::Man::new(command).render(out)?) };
+    let mut command = Arguments::command().disable_help_subcommand(true);
+    command.build();
+    let Some(folder) = folder else { return Ok(out.write_all(page(&Man::new(command))?.as_bytes())?) };
     output::refuse(has_file, "man writes either one page with -o, or all of them into DIR")?;
-    let written = fs::create_dir_all(folder).and_then(|()| clap_mangen::generate_to(command, folder));
-    Ok(written.map_err(|cause| naming(folder, &cause))?)
+    let write = |man: Man| fs::write(folder.join(man.get_filename()), page(&man)?);
+    let mut pages = command.get_subcommands().chain([&command]).cloned().map(Man::new);
+    Ok(fs::create_dir_all(folder).and_then(|()| pages.try_for_each(write)).map_err(|cause| naming(folder, &cause))?)
+}
+
+/// The examples must keep their lines, or they cannot be pasted.
+fn page(man: &Man) -> io::Result<String> {
+    let mut roff = Vec::new();
+    man.render(&mut roff)?;
+    Ok(String::from_utf8_lossy(&roff).replace("\n.SH EXTRA\n", "\n.SH NOTES\n.nf\n"))
 }

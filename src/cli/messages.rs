@@ -9,8 +9,13 @@ use clap::builder::styling::AnsiColor;
 const LABELS: [(&str, AnsiColor); 3] =
     [("error:", AnsiColor::Red), ("warning:", AnsiColor::Yellow), ("note:", AnsiColor::Cyan)];
 
+/// Says one line, whatever the names in it hold.
+pub fn say(line: &str) {
+    say_lines(&printable(line));
+}
+
 /// Only a terminal gets the colours, and only without `NO_COLOR`.
-pub fn say(message: &str) {
+pub fn say_lines(message: &str) {
     let mut text = String::new();
     for line in message.lines().map(printable) {
         _ = match LABELS.iter().find(|(label, _)| line.starts_with(label)) {

@@ -31,7 +31,7 @@ use calligraph::report::printable;
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
 
 use arguments::{AnalysisArguments, Arguments, Command};
-use messages::say;
+use messages::{say, say_lines};
 use output::Output;
 
 #[derive(Debug, thiserror::Error)]
@@ -115,7 +115,8 @@ fn run(matches: &ArgMatches) -> Outcome {
 
 fn say_error(failure: &Failure) {
     match failure {
-        Failure::Input(calligraph::Error::Source(rendered)) => say(rendered),
+        Failure::Input(calligraph::Error::Source(rendered)) => say_lines(rendered),
+        Failure::Input(calligraph::Error::Setup(message)) => say_lines(&format!("error: {message}")),
         _ => say(&format!("error: {failure}")),
     }
 }

@@ -33,11 +33,16 @@ pub struct Roots {
 impl Roots {
     pub fn find(classes: &Hierarchy, path: &ClassPath, options: &Options) -> Result<Self> {
         let mut roots = Self { is_library: options.library, ..Self::default() };
+        if options.entries.is_empty() {
+            let agents = path.agents().iter().filter_map(|(class, method)| Some((classes.defined(class)?, *method)));
+            roots.called.extend(agents.flat_map(|(class, method)| classes.overloads(class, method)));
+        }
         if let Some(name) = &options.locations.main {
             roots.mains.push(named_main(classes, name)?);
         } else if !options.library && options.entries.is_empty() {
             roots.mains = path.declared_mains().iter().filter_map(|name| named_main(classes, name).ok()).collect();
-            if roots.mains.is_empty() {
+            let is_only_agent = || !roots.called.is_empty() && launchable(classes).is_empty();
+            if roots.mains.is_empty() && !is_only_agent() {
                 roots.mains.push(only_main(classes, path)?);
             }
         }

@@ -144,7 +144,11 @@ pub(crate) fn listed(introduction: &str, mut names: Vec<String>) -> String {
         names.truncate(SHOWN);
         names.push(format!("and {more} more"));
     }
-    if names.is_empty() { String::new() } else { format!("{introduction}\n  {}", names.join("\n  ")) }
+    if names.is_empty() {
+        String::new()
+    } else {
+        format!("{introduction}\n  {}", names.iter().map(|name| text::printable(name)).join("\n  "))
+    }
 }
 
 /// Names and globs. One matches a method by its whole name, by that without the descriptor, or by its class.

@@ -6,9 +6,9 @@ use std::io::{self, Write};
 use serde::{Serialize, Serializer};
 use serde_json::ser::Formatter;
 
-use super::is_unprintable;
 use crate::graph::{CallSite, View};
 use crate::query::{MethodRecord, SiteDetails};
+use crate::text::{is_plain, is_unprintable};
 
 /// It grows when a field changes its meaning or goes away, and not when one is added.
 pub const JSON_VERSION: u32 = 1;
@@ -87,7 +87,7 @@ struct Printable;
 
 impl Formatter for Printable {
     fn write_string_fragment<W: ?Sized + Write>(&mut self, out: &mut W, fragment: &str) -> io::Result<()> {
-        if super::is_plain(fragment) {
+        if is_plain(fragment) {
             return out.write_all(fragment.as_bytes());
         }
         fragment.chars().try_for_each(|letter| match is_unprintable(letter) {

@@ -9,7 +9,7 @@ mod lab;
 mod listing;
 mod table;
 
-pub use answers::{Answer, answer_csv, answer_dot, answer_methods, answer_text};
+pub use answers::{Answer, answer_csv, answer_dot, answer_methods, answer_text, baseline};
 pub use csv::{graph_csv, graph_csv_header};
 pub use dot::{Cluster, graph_dot};
 pub use gaps::{gap_list, gap_summary};
@@ -18,6 +18,8 @@ pub use lab::lab;
 pub use listing::{graph_methods, graph_text};
 pub use table::{Counts, TableRow, table};
 
+pub use crate::text::printable;
+
 pub(crate) use csv::inert;
 pub(crate) use json::Stream;
 
@@ -25,22 +27,6 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 
 use crate::graph::{CallGraph, Node};
-use crate::text::is_unprintable;
-
-/// `name` with its control characters escaped, so that it can neither end a line nor drive a terminal.
-pub fn printable(name: &str) -> Cow<'_, str> {
-    if is_plain(name) {
-        return Cow::Borrowed(name);
-    }
-    name.chars()
-        .map(|letter| if is_unprintable(letter) { letter.escape_default().to_string() } else { letter.to_string() })
-        .collect()
-}
-
-fn is_plain(text: &str) -> bool {
-    // The first test has no branches, and settles nearly every name.
-    text.bytes().fold(true, |plain, byte| plain & matches!(byte, b' '..=b'~')) || !text.contains(is_unprintable)
-}
 
 fn printable_name(node: Node) -> String {
     let name = node.name();

@@ -35,6 +35,7 @@ fn each_page_that_the_main_man_page_names_is_written() {
     let named: Vec<_> = main.lines().filter_map(|line| line.strip_suffix("(1)")).collect();
     assert!(named.contains(&"calligraph-dead"), "{main}");
     for name in named {
-        assert!(fs::read_to_string(folder.path().join(format!("man1/{name}.1"))).unwrap().contains("Examples:"));
+        let page = fs::read_to_string(folder.path().join(format!("man1/{name}.1"))).unwrap();
+        assert!(page.split_once("\n.nf\n").unwrap().1.contains("Examples:"), "{name}");
     }
 }

@@ -143,3 +143,8 @@ fn a_whole_name_is_allowed_even_if_it_is_no_glob() {
     assert_eq!(run("dead --allow odd.Name.a{b:()V inputs/running.oo", "").status, 0);
     assert!(run("dead --include Nothing inputs/running.oo", "").errors.contains("nothing was judged"));
 }
+
+#[test]
+fn an_algorithm_is_no_rule_file() {
+    assert!(run("--rules xta inputs/running.oo", "").errors.contains("give --algo xta"));
+}

@@ -56,7 +56,9 @@ fn other_inputs(scratch: &Scratch) {
     scratch.write("lab/one/pets.oo", "func main { }");
     scratch.run("--jdk absent lab").refuses(&["lab/one/*.oo"]);
     scratch.write("app.tar.gz", [0x1f, 0x8b, 8, 0, 0]);
-    scratch.run("app.tar.gz").refuses(&["app.tar.gz", "not text"]);
+    scratch.run("app.tar.gz").refuses(&["app.tar.gz", "unpack it"]);
+    scratch.write("pom.xml", "<project/>");
+    scratch.run("pom.xml").refuses(&["pom.xml", "build the project"]);
 }
 
 fn no_classes(scratch: &Scratch) {

@@ -126,4 +126,8 @@ fn cyclic_inheritance(scratch: &Scratch) {
     scratch.write("classes/A.class", ClassWriter::new("A", "B").finish());
     scratch.write("classes/B.class", ClassWriter::new("B", "A").finish());
     scratch.run("--library classes").refuses(&[".class", "inherits from itself"]);
+
+    let name = "C\nnote: forged";
+    scratch.write("odd/C.class", ClassWriter::new(name, name).finish());
+    scratch.run("--library odd").refuses(&[r"C\nnote: forged", "inherits from itself"]);
 }

@@ -2,6 +2,7 @@
 
 use calligraph::jvm::classpath::{ClassPath, Locations};
 
+use crate::class_writer::{ClassWriter, RETURN};
 use crate::scratch::{MAIN, Scratch, app_with, class, dep};
 use crate::zip::{file, manifest};
 
@@ -19,6 +20,7 @@ pub const TESTS: &[crate::Test] = crate::tests![
     input_named_by_a_manifest_stays_an_input,
     main_class_on_the_class_path,
     services_and_resources,
+    agents,
 ];
 
 /// `app.jar` with these attributes, and the variants `1.jar` and `2.jar` of its dependency.
@@ -51,7 +53,12 @@ fn wildcard(scratch: &Scratch) {
     scratch.jar("lib/a/deeper.jar", dep(2));
     scratch.jar("lib/b.JAR", dep(3));
     scratch.jar("lib/c.jar", dep(4));
-    scratch.run("--all --classpath lib/* app.jar").uses_variant(3);
+    scratch.write("lib/._b.jar", "what macOS leaves");
+    for jars in ["lib/*", "lib/*.jar", "lib"] {
+        scratch.run(&format!("--all --classpath {jars} app.jar")).uses_variant(3);
+    }
+    scratch.folder("lib", vec![class("app/Main")]);
+    scratch.run("--all --classpath lib app.jar").omits("dep/Dep.variant");
 }
 
 fn absent_class_path_entry(scratch: &Scratch) {
@@ -127,4 +134,15 @@ fn services_and_resources(scratch: &Scratch) {
     let classes = ["app/Main", "dep/Dep", "java/lang/Object", "jdk/internal/misc/Unsafe"];
     assert_eq!(classes.map(is_exported), [true, false, true, false]);
     assert_eq!(path.release(), scratch.jdk.release);
+}
+
+fn agents(scratch: &Scratch) {
+    let mut agent = ClassWriter::new("Agent", "java/lang/Object");
+    agent.function("premain:(Ljava/lang/String;)V", &[RETURN]);
+    agent.function("agentmain:(Ljava/lang/String;Ljava/lang/instrument/Instrumentation;)V", &[RETURN]);
+    let agent = vec![file("Agent.class", agent.finish())];
+    scratch.jar("app.jar", [app_with("Launcher-Agent-Class: Agent"), agent.clone()].concat());
+    scratch.run("app.jar").lists(MAIN).lists("Agent.agentmain").omits("Agent.premain");
+    scratch.jar("agent.jar", [vec![manifest("Premain-Class: Agent")], agent].concat());
+    scratch.run("agent.jar").lists("Agent.premain").omits("Agent.agentmain");
 }

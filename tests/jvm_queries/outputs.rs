@@ -33,17 +33,27 @@ fn dot_stays_small_and_marks_bodiless_methods() {
     }
 }
 
-fn names_stay_text() {
+/// Writes the class of `odd` into `folder`, under other names of the same lengths.
+fn rename(folder: &str, class: &str, method: &str) {
     let mut bytes = fs::read(PROGRAMS.join("odd/odd/Names.class")).unwrap();
-    let method = "a\"b\\N,&lt\u{1b}\u{9b}\n\u{202e}_______";
-    for (old, new) in [("PLACEHOLDER_OF_A_METHOD", method), ("odd/Names", "=1+2_Name")] {
+    for (old, new) in [("PLACEHOLDER_OF_A_METHOD", method), ("odd/Names", class)] {
         let at = memchr::memmem::find(&bytes, old.as_bytes()).unwrap();
         bytes[at..at + old.len()].copy_from_slice(new.as_bytes());
     }
-    fs::create_dir(PROGRAMS.join("renamed")).unwrap();
-    fs::write(PROGRAMS.join("renamed/=1+2_Name.class"), bytes).unwrap();
+    fs::create_dir(PROGRAMS.join(folder)).unwrap();
+    fs::write(PROGRAMS.join(folder).join("Renamed.class"), bytes).unwrap();
+}
 
+fn names_stay_text() {
+    rename("tagged", "</script>", "PLACEHOLDER_OF_A_METHOD");
+    let page = printed("explore tagged");
+    assert!(page.contains(r"\u003c/script>") && page.matches("<script").count() == page.matches("</script").count());
+
+    let method = "a\"b\\N,&lt\u{1b}\u{9b}\n\u{202e}_______";
+    rename("renamed", "=1+2_Name", method);
     let escaped = r#"a"b\N,&lt\u{1b}\u{9b}\n\u{202e}_______"#;
+    let errors = crate::command(&format!("why {} renamed", method.replace('\n', "x"))).output().unwrap().stderr;
+    assert!(String::from_utf8(errors).unwrap().contains(escaped));
     for question in ["", "callees main"] {
         let [text, json, table, drawing] =
             ["text", "json", "csv", "dot"].map(|it| printed(&format!("{question} --format {it} renamed")));

@@ -69,6 +69,24 @@ fn the_check_fails_until_all_is_allowed() {
 }
 
 #[test]
+fn a_baseline_allows_what_is_dead_now_and_nothing_new() {
+    let folder = tempfile::tempdir().unwrap();
+    let list = folder.path().join("allowed.txt").display().to_string();
+    let old = "class Empty  class A  method A.m { }  func main { var a: A  case a { x: A { } } }";
+    printed(&format!("dead --baseline - -o {list}"), old);
+    assert_eq!(std::fs::read_to_string(&list).unwrap(), "A.m\nEmpty\nmain\n");
+    let check = |program: &str| run(&format!("dead --check --strict --allow-file {list} -"), program).status;
+    assert_eq!([check(old), check(&format!("{old}  method A.new_one {{ }}"))], [0, 1]);
+}
+
+#[test]
+fn a_check_of_nothing_and_a_malformed_glob_are_bad_usage() {
+    for options in ["--check --include Typo", "--allow {"] {
+        assert_eq!(run(&format!("dead {options} {RUNNING}"), "").status, 2, "{options}");
+    }
+}
+
+#[test]
 fn a_closed_pipe_does_not_pass_the_check() {
     let mut child = command("dead --check -").spawn().unwrap();
     drop(child.stdout.take());

@@ -9,6 +9,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
 
 use calligraph::Error;
+use calligraph::jvm::classpath::is_wildcard;
 use calligraph::text::has_extension;
 use notify::event::{AccessKind, EventKindMask, ModifyKind};
 use notify::{Config, Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
@@ -156,7 +157,7 @@ impl Places {
         for path in paths.iter().filter_map(|path| std::path::absolute(path).ok()) {
             places.add_steps(&path);
             let folder = || path.parent()?.canonicalize().ok();
-            if path.ends_with("*") {
+            if is_wildcard(&path) {
                 places.listed.extend(folder().map(|folder| (folder, "jar")));
             } else if has_extension(&path, "class") {
                 // Its nested classes are read with it.

@@ -137,7 +137,7 @@ impl Watch<'_> {
         let algorithm = self.rules.algorithm.as_ref().map_or("", Algorithm::name);
         let [gained, lost] = lines.write(self.arguments.display.format, algorithm, out)?;
         errors.into_iter().unique_by(Error::to_string).for_each(|error| say_error(&error.into()));
-        warnings.iter().for_each(|warning| say(&calligraph::report::printable(warning)));
+        warnings.iter().for_each(|warning| say(warning));
         say(&format!("watching: +{gained} -{lost}; {}", self.status()));
         Ok(())
     }

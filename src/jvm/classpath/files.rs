@@ -7,6 +7,7 @@ use bytes::Bytes;
 use super::Tier;
 use super::container::Container;
 use super::entry::Entry;
+use super::forms::METADATA_PREFIX;
 use crate::Result;
 
 /// An entry, by its place in a container.
@@ -32,10 +33,8 @@ impl Slot {
     /// The name of the class that a loader would seek here, if this is a class file.
     pub fn class_name(&self) -> Option<&str> {
         let name = self.entry().name().strip_suffix(".class")?;
-        // macOS puts each file's metadata beside it, under its name with this in front.
-        let is_metadata =
-            name.as_bytes()[memchr::memrchr(b'/', name.as_bytes()).map_or(0, |slash| slash + 1)..].starts_with(b"._");
-        (!is_metadata).then_some(name)
+        let file = &name[memchr::memrchr(b'/', name.as_bytes()).map_or(0, |slash| slash + 1)..];
+        (!file.starts_with(METADATA_PREFIX)).then_some(name)
     }
 }
 

@@ -22,9 +22,17 @@ const ENTRY_MAGIC: &[u8] = b"PK\x03\x04";
 /// How long a launch script or a native launcher may be, for the archive behind it to be noticed.
 const LONGEST_LAUNCHER: usize = 4 << 20;
 
+/// macOS puts each file's metadata beside it, under its name with this in front.
+pub(super) const METADATA_PREFIX: &str = "._";
+
+/// Whether `path` stands for the jars in its folder.
+pub fn is_wildcard(path: &Path) -> bool {
+    path.ends_with("*") || path.ends_with("*.jar")
+}
+
 /// Whether the name of `path` says that it belongs to a JVM program.
 pub fn has_jvm_name(path: &Path) -> bool {
-    path.ends_with("*") || READABLE.iter().any(|extension| has_extension(path, extension)) || advice_on(path).is_some()
+    is_wildcard(path) || READABLE.iter().any(|extension| has_extension(path, extension)) || advice_on(path).is_some()
 }
 
 /// Whether `path` is a regular file that holds a class or an archive, whatever its name.

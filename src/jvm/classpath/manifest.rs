@@ -10,6 +10,8 @@ pub(super) struct Manifest {
     pub main_class: Option<String>,
     /// What Spring Boot's launcher, the `main_class`, goes on to run.
     pub start_class: Option<String>,
+    /// Each agent's class, and the name of the method that the JVM calls in it.
+    pub agents: Vec<(String, &'static str)>,
     /// URLs, with spaces between them.
     pub class_path: String,
     pub multi_release: bool,
@@ -26,6 +28,10 @@ impl Manifest {
             match name.to_ascii_lowercase().as_str() {
                 "main-class" => manifest.main_class = class(),
                 "start-class" => manifest.start_class = class(),
+                "premain-class" => manifest.agents.extend(class().map(|class| (class, "premain"))),
+                "agent-class" | "launcher-agent-class" => {
+                    manifest.agents.extend(class().map(|class| (class, "agentmain")))
+                }
                 "class-path" => manifest.class_path = value.to_owned(),
                 "multi-release" => manifest.multi_release = value.eq_ignore_ascii_case("true"),
                 _ => {}

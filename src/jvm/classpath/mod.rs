@@ -25,7 +25,7 @@ use rustc_hash::FxHashSet;
 use container::Container;
 use files::Slot;
 pub use files::{ClassFile, Resource};
-pub use forms::{has_jvm_content, has_jvm_name};
+pub use forms::{has_jvm_content, has_jvm_name, is_wildcard};
 use jdk::{Jdk, Stamp};
 use search::Search;
 
@@ -77,6 +77,7 @@ pub struct ClassPath {
     /// The service and the provider of each line in `META-INF/services`.
     listed_providers: FxHashSet<(String, String)>,
     declared_mains: Vec<String>,
+    agents: Vec<(String, &'static str)>,
     paths: Vec<PathBuf>,
     jdk_stamp: Vec<Stamp>,
     release: u16,
@@ -120,12 +121,14 @@ impl ClassPath {
             return Err(no_classes(locations, &resources));
         }
         let (services, listed_providers) = services::collect(&containers, &resources)?;
+        let own = containers.iter().filter(|container| container.tier == Tier::Application);
         Ok(Self {
             class_files,
             resources,
             services,
             listed_providers,
             declared_mains,
+            agents: own.flat_map(|container| container.manifest.agents.clone()).collect(),
             paths,
             jdk_stamp,
             release,
@@ -167,6 +170,11 @@ impl ClassPath {
     /// launched: its `Start-Class`, then its `Main-Class` or else its module's main class.
     pub fn declared_mains(&self) -> &[String] {
         &self.declared_mains
+    }
+
+    /// The agents that the inputs' manifests declare: the internal name of each class, and the method that starts it.
+    pub fn agents(&self) -> &[(String, &'static str)] {
+        &self.agents
     }
 
     /// The JDK's feature version, such as 8 or 21.

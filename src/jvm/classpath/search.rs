@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashSet;
 
 use super::container::{Container, Opener};
+use super::forms::{METADATA_PREFIX, is_wildcard};
 use super::listing::files_in;
 use super::{Locations, Tier};
 use crate::text::has_extension;
@@ -66,6 +67,11 @@ impl Search {
             if tier == Tier::Application && search.mains.is_empty() {
                 search.mains = declared_mains(&containers[0]);
             }
+            // The JVM would find nothing in it, so its jars are what the user means.
+            let has_classes = || containers.iter().flat_map(|it| &it.entries).any(|it| it.name().ends_with(".class"));
+            if tier == Tier::Dependency && named_by.is_none() && real.is_dir() && !has_classes() {
+                stack.extend(jars_in(&path)?.into_iter().rev().map(|path| Pending { path, named_by: None }));
+            }
             // The JVM resolves links in the paths that it is given, but not in those from manifests.
             let jar = if named_by.is_some() { &path } else { &real };
             for relative in containers[0].manifest.paths().rev() {
@@ -85,12 +91,16 @@ fn real_path(path: &Path) -> Result<PathBuf> {
 fn expand_wildcards(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let mut expanded = Vec::new();
     for path in paths.iter().filter(|path| !path.as_os_str().is_empty()) {
-        match path.parent().filter(|folder| path.ends_with("*") && Path::new(".").join(folder).is_dir()) {
-            Some(folder) => expanded.extend(files_in(folder, |name| has_extension(name, "jar"))?),
+        match path.parent().filter(|folder| is_wildcard(path) && Path::new(".").join(folder).is_dir()) {
+            Some(folder) => expanded.extend(jars_in(folder)?),
             None => expanded.push(path.clone()),
         }
     }
     Ok(expanded)
+}
+
+fn jars_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    files_in(folder, |name| has_extension(name, "jar") && !name.starts_with(METADATA_PREFIX))
 }
 
 /// Resolves `relative` as a URL is resolved, where `..` drops a name without looking at the disk.

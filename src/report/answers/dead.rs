@@ -1,6 +1,6 @@
 //! `dead`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 
 use super::{Answer, Text, percent, place, place_in_code, spot};
@@ -24,6 +24,18 @@ impl Dead {
             Part { status: "uncertain", methods: &rest.methods, classes: &rest.classes, branches: &rest.branches };
         [Part { status: "dead", methods, classes, branches }, uncertain]
     }
+}
+
+/// Writes the names that, once allowed, leave nothing dead or uncertain.
+pub fn baseline(dead: &Dead, out: &mut impl io::Write) -> io::Result<()> {
+    let parts = dead.parts();
+    let methods = parts.iter().flat_map(|part| part.methods);
+    let hosts = parts.iter().flat_map(|part| part.branches).map(|branch| &branch.at.method);
+    // Its methods allow a class, and its own name would allow any that it gains.
+    let covered: BTreeSet<_> = methods.clone().filter_map(|method| method.class.as_ref()).collect();
+    let classes = parts.iter().flat_map(|part| part.classes).map(|it| &it.name).filter(|it| !covered.contains(it));
+    let names: BTreeSet<_> = methods.map(|method| &method.name).chain(hosts).chain(classes).collect();
+    names.into_iter().try_for_each(|name| Text(out).line(name))
 }
 
 impl Answer for Dead {

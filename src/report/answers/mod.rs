@@ -12,6 +12,7 @@ use std::io::{self, Write};
 use itertools::Itertools;
 use serde::Serialize;
 
+pub use self::dead::baseline;
 use super::csv::Csv;
 use super::{Cluster, dot, printable};
 use crate::program::{Method, Program};
