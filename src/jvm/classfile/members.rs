@@ -124,9 +124,18 @@ impl<'a> Members<'a> {
 
     /// Whether it may have one whose class has an internal name that `fits`. A stray match among values only adds a yes.
     pub fn may_have_annotation(&self, member: &Declaration<'a>, fits: impl Fn(&str) -> bool) -> bool {
-        let numbers = self.contents(member.attributes, &["RuntimeVisibleAnnotations"]).flat_map(|it| it.windows(2));
+        self.possible_annotations(member.attributes).any(fits)
+    }
+
+    /// The same for the class itself.
+    pub fn class_may_have_annotation(&self, name: &str) -> bool {
+        self.possible_annotations(self.attributes).any(|it| it == name)
+    }
+
+    fn possible_annotations(&self, attributes: Attributes<'a>) -> impl Iterator<Item = &'a str> {
+        let numbers = self.contents(attributes, &["RuntimeVisibleAnnotations"]).flat_map(|it| it.windows(2));
         let indices = numbers.map(|it| u16::from_be_bytes([it[0], it[1]]));
-        indices.filter_map(|index| self.pool.text(index).ok()?.strip_prefix('L')?.strip_suffix(';')).any(fits)
+        indices.filter_map(|index| self.pool.text(index).ok()?.strip_prefix('L')?.strip_suffix(';'))
     }
 
     /// Whether it has one that might make a framework use it, unlike those that only document.

@@ -4,7 +4,6 @@
 //! its operand can be traced to, or else those of all lookups.
 
 use super::site::Site;
-use crate::jvm::classfile::descriptor::MethodType;
 use crate::jvm::made::{Kind, Parameters, Pattern, Query, Realm, Sign, Stub, Subject, Suspicion};
 use crate::program::Class;
 
@@ -127,34 +126,6 @@ impl Site<'_, '_, '_> {
         let lookups = self.lookups().unwrap_or_else(|| vec![pool]);
         let (target, argument) = (self.value(1), self.value(2));
         lookups.into_iter().for_each(|lookup| self.builder.call_topic(lookup, target, argument, self.result));
-    }
-
-    /// Another process may call whatever the object's management and remote interfaces declare.
-    pub(super) fn manage(&mut self) {
-        if self.realm == Realm::Jdk {
-            return;
-        }
-        let (object, classes) = (self.value(0), self.builder.classes);
-        let is_managed = |&class: &Class| {
-            let info = classes.info(class);
-            !classes.in_jdk(class)
-                && info.is_interface()
-                && (["MBean", "MXBean"].iter().any(|it| info.name.ends_with(it))
-                    || classes.named("java/rmi/Remote").is_some_and(|remote| classes.is_subtype(class, remote)))
-        };
-        let interfaces = classes.all_defined().filter(is_managed).flat_map(|class| classes.supertypes(class));
-        for method in interfaces.filter(|&it| !classes.in_jdk(it)).flat_map(|it| classes.methods(it)) {
-            if classes.method(method).is_virtual() {
-                let sent = Some(self.builder.any_local());
-                let parameters = MethodType::parse(classes.method(method).descriptor).unwrap_or_default().parameters;
-                for class in
-                    parameters.iter().filter_map(|it| classes.type_of(it)?.base).filter(|&it| !classes.in_jdk(it))
-                {
-                    self.builder.call_stub(Stub::Revive(class), None, None, sent);
-                }
-                self.builder.call_stub(Stub::Invoke(method), object, sent, None);
-            }
-        }
     }
 
     /// An access by offset. It may touch the elements, or any field that the calling class names in a string.

@@ -7,6 +7,7 @@ mod drafts;
 mod dynamic;
 mod effects;
 mod guesses;
+mod managed;
 mod members;
 mod mentions;
 mod method;

@@ -2,6 +2,7 @@
 
 use super::site::Site;
 use crate::jvm::bytecode::{Op, Operand};
+use crate::jvm::classfile::AccessFlags;
 use crate::jvm::made::{Parameters, Realm, Stub, Subject, Suspicion, arity};
 use crate::jvm::reflect::{self, Classes};
 use crate::program::Class;
@@ -11,6 +12,10 @@ const VAGUE: [&str; 4] = ["java/lang/Object", "java/io/Serializable", "java/lang
 
 /// Every library has some of its own, which are data and no plug-ins.
 const CONTAINERS: [&str; 2] = ["java/util/Collection", "java/util/Map"];
+
+/// Common supertypes to which the JDK casts copies and classes of its own, not those of a user's settings.
+const NO_PLUG_INS: [&str; 5] =
+    ["java/lang/Throwable", "java/io/InputStream", "java/awt/Component", "org/xml/sax/ContentHandler", reflect::BUNDLE];
 
 impl Site<'_, '_, '_> {
     pub(super) fn load_class(&mut self) {
@@ -27,9 +32,29 @@ impl Site<'_, '_, '_> {
 
     /// The program hands a class's name to the JDK, whose own guesses may then mean it.
     pub(super) fn configure(&mut self) {
-        if self.realm == Realm::Program {
-            let found = self.classes(0);
-            self.run_for(&found, None, |_, class| vec![Stub::Mention { class, realm: Realm::Jdk, by_name: true }]);
+        if self.realm == Realm::Jdk {
+            return;
+        }
+        if self.lacks(0) {
+            let mentioned = Subject::Constructors(Realm::Program, self.builder.classes.core.object, Some(0));
+            return self.builder.call_topic(mentioned, None, None, None);
+        }
+        let found = self.classes(0);
+        self.run_for(&found, None, |_, class| vec![Stub::Mention { class, realm: Realm::Jdk, by_name: true }]);
+    }
+
+    /// Mentions each class of the program that has an instance, and that `java.beans` could make another of.
+    pub(super) fn mention_beans(&mut self) {
+        if self.realm == Realm::Jdk {
+            return;
+        }
+        let classes = self.builder.classes;
+        for class in classes.all_defined().filter(|&class| !classes.in_jdk(class)) {
+            let mut constructors = self.builder.constructors(class).map(|it| classes.method(it));
+            if constructors.any(|it| it.is(AccessFlags::PUBLIC) && it.descriptor == "()V") {
+                let mention = Stub::Mention { class, realm: Realm::Program, by_name: false };
+                self.builder.offer(Subject::Constructed(class), mention);
+            }
         }
     }
 
@@ -92,13 +117,19 @@ impl Site<'_, '_, '_> {
         if bound == self.builder.classes.core.object {
             self.builder.open_acquaintances(self.point.host, Subject::Built);
         }
-        if is_telling && self.realm == Realm::Program {
-            let classes = self.builder.classes;
-            let mut containers = CONTAINERS.iter().filter_map(|name| classes.named(name));
-            let is_container = classes.in_jdk(bound) && containers.any(|it| classes.is_subtype(bound, it));
-            let stub = if is_container { Stub::ConstructOwn(bound, arity) } else { Stub::ConstructAny(bound, arity) };
-            self.builder.call_stub(stub, None, argument, self.result);
-        }
+        let classes = self.builder.classes;
+        let is_among = |names: &[&str]| {
+            let mut types = names.iter().filter_map(|name| classes.named(name));
+            classes.in_jdk(bound) && types.any(|it| classes.is_subtype(bound, it))
+        };
+        let stub = match self.realm {
+            _ if !is_telling => return,
+            Realm::Program if !is_among(&CONTAINERS) => Stub::ConstructAny(bound, arity),
+            Realm::Jdk if is_among(&CONTAINERS) || is_among(&NO_PLUG_INS) => return,
+            // The JDK takes such names from properties and files outside the inputs.
+            _ => Stub::ConstructOwn(bound, arity),
+        };
+        self.builder.call_stub(stub, None, argument, self.result);
     }
 
     pub(super) fn find_constructor_handle(&mut self) {

@@ -56,6 +56,7 @@ impl<'s, 'w, 'a> Site<'s, 'w, 'a> {
             Operation::ParameterTypes => self.list_relatives(Relation::Parameters),
             Operation::FieldTypes => self.list_relatives(Relation::FieldTypes),
             Operation::Interfaces => self.list_relatives(Relation::Interfaces),
+            Operation::Beans => self.mention_beans(),
             Operation::Manage => self.manage(),
             Operation::FindField => self.find_fields(Subject::Fields(self.realm)),
             Operation::FindFieldHandle => self.find_fields(Subject::Methods(self.realm)),

@@ -143,6 +143,7 @@ operations! {
     FindAnyMethod "find-any-method" 2;
     FindProperties "find-properties" 1;
     FindAccessors "find-accessors" 1;
+    Beans "beans" 0;
     FindField "find-field" 2;
     FindFieldHandle "find-field-handle" 2;
     Construct "construct" 2;
@@ -150,7 +151,7 @@ operations! {
     Invoke "invoke" 3;
     InvokeHandle "invoke-handle" 2;
     InvokeDefault "invoke-default" 2;
-    Manage "manage" 1;
+    Manage "manage" 2;
     Access "access" 3;
     AccessMemory "access-memory" 2;
     Services "services" 1;

@@ -11,6 +11,10 @@ impl<'a> Tracer<'_, 'a> {
     pub fn listed(&mut self, call: &Point<'a>, kind: Sought) -> Vec<Query> {
         let named = |names: Vec<Pattern>| names.into_iter().map(|name| Query::new(kind, name));
         let annotated = |name| Query { annotation: Some(name), ..Query::new(kind, Pattern::any()) };
+        // A row may list members for the JDK's own use, and then the caller's tests say nothing of them.
+        if matches!(call.op(), Op::Call(_, member) if !member.descriptor.contains(")[")) {
+            return vec![Query::new(kind, Pattern::any())];
+        }
         match self.selection(call) {
             Some(picked) => named(picked.names).chain(picked.annotations.into_iter().map(annotated)).collect(),
             None if kind == Sought::Field => vec![Query::new(kind, Pattern::any())],

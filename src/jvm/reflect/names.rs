@@ -21,8 +21,9 @@ pub fn classes_in_constant(world: &World, text: &str, realm: Realm) -> SmallVec<
         return may_name.then(|| classes.defined(&text.replace('.', "/"))).flatten().into_iter().collect();
     }
     // A bare word in a sentence is prose, even if a class in the unnamed package is called so.
-    let words =
-        text.split(is_separator).filter(|word| word.len() == text.len() || word.trim_matches('.').contains(['.', '/']));
+    let words = text
+        .split(is_separator)
+        .filter(|word| word.len() == text.len() || word.trim_matches('.').contains(['.', '/', '$']));
     let mut found: SmallVec<_> = words.filter_map(|word| class_in_word(classes, word)).collect();
     let start = text.split(['%', '{']).next().unwrap_or(text);
     if start.contains('.') && !start.contains(is_separator) && (found.is_empty() || start.ends_with('$')) {
