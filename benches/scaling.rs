@@ -1,6 +1,7 @@
 //! Measures the whole process on generated programs, and prints ratios as Markdown tables. A missed target is in bold.
 //!
-//! `cargo bench --bench scaling`. The lab's baseline is built from `../shared/lab`, if that is there.
+//! `cargo bench --bench scaling -- [oo] [lab] [paradox] [jvm]`. The lab's baseline is built from `../shared/lab`, if
+//! that is there.
 
 #[path = "../tests/support/class_writer.rs"]
 #[allow(dead_code, reason = "the tests use the rest")]
@@ -38,6 +39,10 @@ const MOST_GROWTH: f64 = 15.0;
 /// Another process writes the jars, which takes more memory than analysing the smaller of them.
 const SHAPE_TO_WRITE: &str = "CALLIGRAPH_SHAPE_TO_WRITE";
 
+type Part = (&'static str, fn(&mut Bench));
+const PARTS: [Part; 4] =
+    [("oo", Bench::growth), ("lab", Bench::against_baseline), ("paradox", Bench::paradox), ("jvm", Bench::jvm_growth)];
+
 struct Bench {
     folder: tempfile::TempDir,
     missed: usize,
@@ -61,10 +66,14 @@ fn main() -> ExitCode {
         return ExitCode::SUCCESS;
     }
     let mut bench = Bench { folder: tempfile::tempdir().expect("a scratch folder"), missed: 0 };
-    bench.growth();
-    bench.against_baseline();
-    bench.paradox();
-    bench.jvm_growth();
+    let chosen: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    if let Some(unknown) = chosen.iter().find(|&name| PARTS.iter().all(|(part, _)| part != name)) {
+        eprintln!("{unknown} is not among {:?}", PARTS.map(|(part, _)| part));
+        return ExitCode::FAILURE;
+    }
+    for (_, run) in PARTS.iter().filter(|(part, _)| chosen.is_empty() || chosen.iter().any(|name| name == part)) {
+        run(&mut bench);
+    }
     println!("\n{} targets missed", bench.missed);
     if bench.missed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
@@ -75,10 +84,10 @@ impl Bench {
         growth_heading("input");
         for (dimension, variant, write) in shapes::SHAPES {
             let inputs = SIZES.map(|size| self.file(size, [write(size)]));
-            self.growth_row(dimension, variant, &inputs);
+            self.growth_row(dimension, variant, 5, &inputs);
         }
         let inputs = [LAB_PROGRAMS / 2, LAB_PROGRAMS * 5].map(|count| self.lab(count));
-        self.growth_row("Programs per file", "the lab's, 1,000 and 10,000", &inputs);
+        self.growth_row("Programs per file", "the lab's, 1,000 and 10,000", 5, &inputs);
     }
 
     fn jvm_growth(&mut self) {
@@ -88,11 +97,12 @@ impl Bench {
             let mut writer = Command::new(std::env::current_exe().expect("the benchmark has a path"));
             let status = writer.env(SHAPE_TO_WRITE, shape.to_string()).current_dir(&self.folder).status();
             assert!(status.is_ok_and(|status| status.success()), "the jars could not be written");
-            self.growth_row(dimension, variant, &SIZES.map(|size| self.folder.path().join(jar(size))));
+            // Each takes seconds, since it analyses the JDK too.
+            self.growth_row(dimension, variant, 1, &SIZES.map(|size| self.folder.path().join(jar(size))));
         }
     }
 
-    fn growth_row(&mut self, dimension: &str, variant: &str, inputs: &[PathBuf; 2]) {
+    fn growth_row(&mut self, dimension: &str, variant: &str, runs: usize, inputs: &[PathBuf; 2]) {
         let mut slowest = 0f64;
         print!("| {dimension} | {variant} |");
         for algorithm in UP_TO_PTA {
@@ -101,7 +111,7 @@ impl Bench {
                 command.arg("-o").arg(self.folder.path().join("graph"));
                 command
             };
-            let [small, large] = costs(5, [quiet(&inputs[0]), quiet(&inputs[1])]);
+            let [small, large] = costs(runs, [quiet(&inputs[0]), quiet(&inputs[1])]);
             let [time, memory] = [large.milliseconds / small.milliseconds, large.megabytes / small.megabytes]
                 .map(|ratio| self.judge(ratio, ratio <= MOST_GROWTH));
             print!(" {time} / {memory} |");
