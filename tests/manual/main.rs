@@ -20,6 +20,7 @@ fn main() -> std::process::ExitCode {
     let mut trials = vec![
         Trial::test("links_lead_somewhere", links_lead_somewhere),
         Trial::test("the_reference_has_each_command_and_option", the_reference_has_each_command_and_option),
+        Trial::test("the_lesson_quotes_the_shipped_rules", the_lesson_quotes_the_shipped_rules),
     ];
     for page in Page::all() {
         trials.extend(following(&page.name, page.steps));
@@ -72,6 +73,20 @@ fn the_reference_has_each_command_and_option() -> Result<(), Failed> {
     }
     let helps = commands().iter().map(|command| help(command)).join("\n");
     assert_eq!(options(reference), options(&helps));
+    Ok(())
+}
+
+fn the_lesson_quotes_the_shipped_rules() -> Result<(), Failed> {
+    let shipped = concat!(
+        include_str!("../../rules/rta.dl"),
+        include_str!("../../rules/shared/by_declared_type.dl"),
+        include_str!("../../rules/shared/graph.dl"),
+    );
+    let words = |text: &str| text.split_whitespace().join(" ");
+    let block = include_str!("../../docs/lesson.md").split("```").find_map(|it| it.strip_prefix("text")).unwrap();
+    let quoted = block.trim().split_inclusive(';').map(words).collect_vec();
+    assert_eq!(quoted.len(), 5);
+    quoted.iter().for_each(|rule| assert!(words(shipped).contains(rule), "{rule}"));
     Ok(())
 }
 
