@@ -128,8 +128,8 @@ impl<'a> Members<'a> {
     }
 
     /// The same for the class itself.
-    pub fn class_may_have_annotation(&self, name: &str) -> bool {
-        self.possible_annotations(self.attributes).any(|it| it == name)
+    pub fn class_may_have_annotation(&self, fits: impl Fn(&str) -> bool) -> bool {
+        self.possible_annotations(self.attributes).any(fits)
     }
 
     fn possible_annotations(&self, attributes: Attributes<'a>) -> impl Iterator<Item = &'a str> {

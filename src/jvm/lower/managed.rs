@@ -65,7 +65,7 @@ impl Site<'_, '_, '_> {
 
 fn is_mx_bean(classes: &Hierarchy, class: Class) -> bool {
     classes.info(class).name.ends_with("MXBean")
-        || classes.members_of_owner(class).class_may_have_annotation("javax/management/MXBean")
+        || classes.members_of_owner(class).class_may_have_annotation(|name| name == "javax/management/MXBean")
 }
 
 /// Those that the class declares or inherits, outside the JDK.

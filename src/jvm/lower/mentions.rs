@@ -41,6 +41,9 @@ impl Builder<'_, '_> {
         if realm == Realm::Program && text.contains("Main-Class") {
             self.read_resources(MAIN_CLASSES);
         }
+        if realm == Realm::Program && text.trim_end_matches('$').ends_with(".class") {
+            self.run(Stub::Scan);
+        }
     }
 
     pub(super) fn read_resources(&mut self, file_name: &str) {

@@ -15,6 +15,7 @@ mod objects;
 mod optional;
 mod proxies;
 mod relatives;
+mod scan;
 mod serial;
 mod site;
 mod stubs;

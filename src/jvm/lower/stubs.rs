@@ -20,6 +20,7 @@ impl Builder<'_, '_> {
             Stub::Forward(method) => self.forward_to_handler(method),
             Stub::Mention { class, realm, by_name } => self.mention(class, realm, by_name),
             Stub::Resources(ref name) => self.read_resources_named(name),
+            Stub::Scan => self.scan(),
             Stub::Instance(class) => self.instance(class),
             Stub::Signature(method) => self.mention_signature(method),
             Stub::Expose(class) => self.expose(class),

@@ -43,6 +43,8 @@ pub enum Stub {
     },
     /// Mentions the classes in the dependencies' resources that have this file name.
     Resources(Box<str>),
+    /// Mentions the classes that a scan of the class path may pick for their annotations.
+    Scan,
     /// The class, or one below it, has an instance.
     Instance(Class),
     /// Mentions the types of the method's parameters and result.

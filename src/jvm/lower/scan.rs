@@ -1,0 +1,35 @@
+//! What a framework finds when it searches the class path for annotated classes.
+
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use super::builder::Builder;
+use crate::jvm::classfile::{AccessFlags, package_of};
+use crate::jvm::classpath::Tier;
+use crate::jvm::made::Realm;
+use crate::program::Class;
+
+/// The annotations in these packages are a language's own, and its compiler may put one on every class.
+const LANGUAGES: [&str; 4] = ["java/", "kotlin/", "scala/", "groovy/"];
+
+impl Builder<'_, '_> {
+    /// A scan starts from the application's packages, which its other modules share although they are dependencies.
+    pub(super) fn scan(&mut self) {
+        let classes = self.classes;
+        let is_own = |class: Class| classes.info(class).tier == Tier::Application;
+        let own = classes.all_defined().filter(|&class| is_own(class));
+        let packages: FxHashSet<&str> = own.map(|class| package_of(classes.info(class).name)).collect();
+        let is_scanned = |class: Class| {
+            let name = classes.info(class).name;
+            is_own(class) || name.match_indices('/').any(|(end, _)| packages.contains(&name[..end]))
+        };
+        let is_marker = |name: &str| {
+            !LANGUAGES.iter().any(|language| name.starts_with(language))
+                && classes.defined(name).is_some_and(|it| classes.info(it).flags.contains(AccessFlags::ANNOTATION))
+        };
+        let scanned = classes.all_defined().filter(|&class| !classes.in_jdk(class) && is_scanned(class));
+        let marked =
+            scanned.filter(|&it| classes.members(it).is_some_and(|it| it.class_may_have_annotation(is_marker)));
+        self.mention_names(&marked.collect_vec(), Realm::Program);
+    }
+}
