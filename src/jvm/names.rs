@@ -38,7 +38,7 @@ impl World<'_> {
             Stub::Mention { class, realm, by_name: true } => on_class(&format!("{realm:?} name of"), class),
             Stub::Mention { class, realm, by_name: false } => on_class(&format!("{realm:?} literal of"), class),
             Stub::Resources(name) => format!("<read {name}>"),
-            Stub::Scan => "<scan for annotated classes>".into(),
+            Stub::Scan => "<scan the class path>".into(),
             Stub::Instance(class) => on_class("an instance of", class),
             Stub::Signature(method) => on_method("types of", method),
             Stub::Expose(class) => on_class("expose", class),

@@ -3,6 +3,8 @@
 //! A lookup offers what it finds under a topic of its own. A use calls the topics of the lookups that
 //! its operand can be traced to, or else those of all lookups.
 
+use itertools::Itertools;
+
 use super::site::Site;
 use crate::jvm::made::{Kind, Parameters, Pattern, Query, Realm, Sign, Stub, Subject, Suspicion};
 use crate::program::Class;
@@ -102,7 +104,7 @@ impl Site<'_, '_, '_> {
         if is_open {
             self.report_guess([]);
         }
-        (!is_open).then_some(lookups)
+        (!is_open).then(|| lookups.iter().map(|(lookup, _)| lookup.site()).unique().collect())
     }
 
     /// A handle takes its receiver among its arguments, and may spread an array or collect into one.

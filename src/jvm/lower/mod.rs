@@ -18,6 +18,7 @@ mod relatives;
 mod scan;
 mod serial;
 mod site;
+mod special;
 mod stubs;
 mod suspicions;
 

@@ -1,4 +1,4 @@
-//! What a framework finds when it searches the class path for annotated classes.
+//! What a framework finds when it searches the class path.
 
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
@@ -27,9 +27,14 @@ impl Builder<'_, '_> {
             !LANGUAGES.iter().any(|language| name.starts_with(language))
                 && classes.defined(name).is_some_and(|it| classes.info(it).flags.contains(AccessFlags::ANNOTATION))
         };
+        let is_marked = |class: Class| classes.members(class).is_some_and(|it| it.class_may_have_annotation(is_marker));
+        // A framework implements such an interface with a proxy, as Spring Data does a repository.
+        let extends_framework = |class: Class| {
+            classes.info(class).is_interface()
+                && classes.supertypes(class).iter().any(|&above| classes.info(above).tier == Tier::Dependency)
+        };
         let scanned = classes.all_defined().filter(|&class| !classes.in_jdk(class) && is_scanned(class));
-        let marked =
-            scanned.filter(|&it| classes.members(it).is_some_and(|it| it.class_may_have_annotation(is_marker)));
-        self.mention_names(&marked.collect_vec(), Realm::Program);
+        let found = scanned.filter(|&class| is_marked(class) || extends_framework(class)).collect_vec();
+        self.mention_names(&found, Realm::Program);
     }
 }

@@ -48,6 +48,8 @@ impl<'s, 'w, 'a> Site<'s, 'w, 'a> {
             Operation::FindMethod => self.find_methods(Kind::Method),
             Operation::FindPublicMethod => self.find_methods(Kind::PublicMethod),
             Operation::FindAnyMethod => self.find_methods(Kind::AnyMethod),
+            Operation::FindSpecial => self.find_special(),
+            Operation::MakeSpecial => self.make_special(),
             Operation::FindProperties => self.find_properties(),
             Operation::FindAccessors => self.find_accessors(),
             Operation::NestedClasses => self.list_relatives(Relation::Nested),

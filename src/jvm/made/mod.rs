@@ -43,7 +43,7 @@ pub enum Stub {
     },
     /// Mentions the classes in the dependencies' resources that have this file name.
     Resources(Box<str>),
-    /// Mentions the classes that a scan of the class path may pick for their annotations.
+    /// Mentions the classes that a scan of the class path may pick.
     Scan,
     /// The class, or one below it, has an instance.
     Instance(Class),

@@ -141,6 +141,8 @@ operations! {
     FindMethod "find-method" 3;
     FindPublicMethod "find-public-method" 3;
     FindAnyMethod "find-any-method" 2;
+    FindSpecial "find-special" 2;
+    MakeSpecial "make-special" 1;
     FindProperties "find-properties" 1;
     FindAccessors "find-accessors" 1;
     Beans "beans" 0;

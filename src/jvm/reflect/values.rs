@@ -5,7 +5,7 @@ use super::sources::{Source, array_literal};
 use super::{Point, Tracer};
 use crate::jvm::bytecode::{Op, Operand};
 use crate::jvm::classfile::{Constant, Member};
-use crate::jvm::made::{Parameters, Pattern, Realm, Subject};
+use crate::jvm::made::{Parameters, Pattern, Realm};
 use crate::jvm::models::{Operation, Path, Root};
 use crate::program::Class;
 
@@ -280,8 +280,8 @@ impl<'w, 'a> Tracer<'w, 'a> {
         }
     }
 
-    /// The topics of the lookups that an operand comes from, and whether it may come from elsewhere.
-    pub fn lookups(&mut self, call: &Point<'a>, path: &Path) -> (Vec<Subject>, bool) {
+    /// The lookups that an operand comes from, each with its operands, and whether it may come from elsewhere.
+    pub fn lookups(&mut self, call: &Point<'a>, path: &Path) -> (Vec<(Point<'a>, &'w [Path])>, bool) {
         use Operation::*;
         self.renew();
         let (mut lookups, mut is_open) = (Vec::new(), false);
@@ -290,10 +290,8 @@ impl<'w, 'a> Tracer<'w, 'a> {
                 Source::Operation(
                     lookup,
                     FindMethod | FindPublicMethod | FindAnyMethod | FindField | FindFieldHandle | FindConstructorHandle,
-                    _,
-                ) => {
-                    lookups.extend(Some(lookup.site()).filter(|site| !lookups.contains(site)));
-                }
+                    operands,
+                ) => lookups.push((lookup, operands)),
                 _ => is_open = true,
             }
         }
