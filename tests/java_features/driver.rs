@@ -16,7 +16,10 @@ static DRIVERS: LazyLock<Mutex<HashMap<u16, Child>>> = LazyLock::new(Mutex::defa
 /// Compiles for `jdk`, with every warning an error.
 pub fn compile(jdk: &Jdk, arguments: Vec<String>) -> Result<(), Failed> {
     let mut words = ["compile", "-Xlint:all", "-Werror", "-proc:none", "-encoding", "UTF-8"].map(String::from).to_vec();
-    if !MODERN.contains(&jdk.release) {
+    if MODERN.contains(&jdk.release) {
+        // Nothing else silences the warning about `sun.reflect`.
+        words.push("-XDignore.symbol.file".into());
+    } else {
         words.extend(["-Xlint:-options".into(), format!("--release={}", jdk.release)]);
     }
     request(jdk, &[words, arguments].concat()).map(drop)

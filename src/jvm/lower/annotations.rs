@@ -3,6 +3,7 @@
 use super::builder::{Builder, Value};
 use crate::jvm::classfile::AccessFlags;
 use crate::jvm::classfile::descriptor::MethodType;
+use crate::jvm::classpath::Tier;
 use crate::jvm::link::{Purpose, Type};
 use crate::jvm::made::Stub;
 use crate::program::{Class, Method};
@@ -12,7 +13,21 @@ impl Builder<'_, '_> {
         let classes = self.classes;
         let own = classes.all_defined().filter(|&class| !classes.in_jdk(class));
         let instances: Vec<Value> = own.map(|class| self.annotation(class)).collect();
+        self.parse_enum_elements();
         self.union(&instances)
+    }
+
+    /// The JDK looks an annotation's enum constants up when it parses it, whether or not they are asked for.
+    fn parse_enum_elements(&mut self) {
+        let classes = self.classes;
+        let is_own = |class: Class| classes.info(class).tier == Tier::Application;
+        let is_annotation = |class: Class| classes.info(class).flags.contains(AccessFlags::ANNOTATION);
+        let annotations = classes.all_defined().filter(|&class| is_own(class) && is_annotation(class));
+        let elements = annotations.flat_map(|class| classes.methods(class));
+        let types = elements.filter_map(|it| classes.type_of(classes.method(it).descriptor.strip_prefix("()")?)?.base);
+        for class in types.filter(|&it| is_own(it) && classes.descends(it, classes.core.enumeration)) {
+            self.enum_constants(class);
+        }
     }
 
     fn annotation(&mut self, class: Class) -> Value {

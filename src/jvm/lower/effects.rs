@@ -86,6 +86,11 @@ impl Builder<'_, '_> {
                 self.initialise(class);
                 Some(self.allocate(class))
             }
+            models::Value::PlugIn(name) => {
+                let (class, result) = (self.modelled_class(name, effect)?, Some(self.any_local()));
+                self.call_stub(Stub::ConstructOwn(class, Some(0)), None, None, result);
+                result
+            }
             models::Value::Call(methods, operands) => self.call_modelled(methods, operands, effect, scope),
             models::Value::Reflect(..) => unreachable!("the table's parser allows these only at call sites"),
         }

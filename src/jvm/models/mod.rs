@@ -96,6 +96,8 @@ pub enum Value {
     Path(Path),
     /// An instance of the class or array type, with no constructor run.
     New(String),
+    /// An instance of each of the application's classes below this one, from its constructor without parameters.
+    PlugIn(String),
     Call(Methods, Vec<Path>),
     Reflect(Operation, Vec<Path>),
 }

@@ -121,6 +121,7 @@ fn value(words: &[&str]) -> Parsed<Value> {
     }
     match words {
         ["new", class] => Ok(Value::New(class.replace('.', "/"))),
+        ["plug-in", class] => Ok(Value::PlugIn(class.replace('.', "/"))),
         ["call", name, operands @ ..] => Ok(Value::Call(methods(name)?, paths(operands)?)),
         [only] => Ok(Value::Path(path(only)?)),
         _ => Err(format!("expected `new CLASS`, `call METHOD ...`, a path or a reflective operation, found `{first}`")),
