@@ -11,6 +11,7 @@ pub const TESTS: &[Test] = tests![
     only_what_can_be_deleted_is_dead,
     what_reflection_might_reach_is_listed_apart,
     what_reflection_might_move_is_not_dead,
+    reflection_on_reflection_leaves_doubt,
     a_method_reference_may_call_on_null,
     a_missing_superclass_might_call_any_override,
     a_receiver_is_never_null_only_if_every_path_fills_it,
@@ -93,6 +94,12 @@ fn what_reflection_might_reach_is_listed_apart() {
     assert!(fields(&uncertain["sites"], &["subject", "line"]).contains(&"java/lang/Class.getMethod 6".to_owned()));
     let status = |line: &str| command(&format!("dead --check {line} plugins")).output().unwrap().status.code();
     assert_eq!(["", "--allow *.stop", "--allow *.stop --strict"].map(status), [1, 0, 1].map(Some));
+}
+
+fn reflection_on_reflection_leaves_doubt() {
+    let dead = answer("dead twice");
+    assert_eq!(fields(&dead["methods"], &["name"]), ["twice/Host$Plugin.forgotten:()V"]);
+    assert!(fields(&dead["uncertain"]["methods"], &["name"]).contains(&"twice/Host$Plugin.register:()V".to_owned()));
 }
 
 fn a_missing_superclass_might_call_any_override() {

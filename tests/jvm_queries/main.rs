@@ -37,6 +37,7 @@ static PROGRAMS: LazyLock<PathBuf> = LazyLock::new(|| {
         ("odd", "Names"),
         ("loading", "Loader"),
         ("moved", "Main"),
+        ("twice", "Host"),
     ] {
         compile(Jdk::find(&MODERN).expect("tests run only with a JDK"), package, class, &programs);
     }

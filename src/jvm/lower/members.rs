@@ -7,7 +7,8 @@ use itertools::Itertools;
 
 use super::site::Site;
 use crate::jvm::made::{Kind, Parameters, Pattern, Query, Realm, Sign, Stub, Subject, Suspicion};
-use crate::program::Class;
+use crate::jvm::models::Operation;
+use crate::program::{Class, Method};
 
 impl Site<'_, '_, '_> {
     pub(super) fn find_methods(&mut self, kind: Kind) {
@@ -70,6 +71,9 @@ impl Site<'_, '_, '_> {
             let includes_jdk = asks_jdk || query.name.as_exact().is_some();
             for &(class, sign) in searched.iter().filter(|&&(class, _)| includes_jdk || !classes.in_jdk(class)) {
                 for (stub, member) in query.members(classes, class) {
+                    if let (Stub::Invoke(method), Some(_)) = (&stub, query.name.as_exact()) {
+                        self.report_if_reflective(*method);
+                    }
                     // A virtual call or an access waits for an instance by itself.
                     let waits = sign == Sign::Instance
                         && !member.is_static()
@@ -90,6 +94,20 @@ impl Site<'_, '_, '_> {
         if is_unknown {
             self.report_guess(queries.into_iter().map(|query| Suspicion::Uses(query.into())));
         }
+    }
+
+    /// A reflective method that is itself called reflectively has no operands to trace.
+    fn report_if_reflective(&mut self, method: Method) {
+        let suspicion = match self.tracer.described(method) {
+            Some((Operation::LoadClass, _)) => Suspicion::Initialises,
+            Some((Operation::Construct, _)) => Suspicion::Constructs(self.builder.classes.core.object, None),
+            Some((Operation::Allocate, _)) => Suspicion::Allocates,
+            Some((Operation::FindMethod | Operation::FindPublicMethod | Operation::FindAnyMethod, _)) => {
+                Suspicion::Uses(Query::new(Kind::AnyMethod, Pattern::any()).into())
+            }
+            _ => return,
+        };
+        self.report_guess([suspicion]);
     }
 
     /// Lets the uses that cannot be traced to this lookup reach what it finds.

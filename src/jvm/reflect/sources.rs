@@ -194,7 +194,7 @@ impl<'w, 'a> Tracer<'w, 'a> {
     }
 
     /// What the models table says that calls of `method` compute.
-    pub(super) fn described(&self, method: Method) -> Option<(Operation, &'w [Path])> {
+    pub fn described(&self, method: Method) -> Option<(Operation, &'w [Path])> {
         let rows = self.world.rows(method).filter(|row| row.placement != Placement::In);
         rows.flat_map(|row| row.effects.iter()).find_map(|effect| match &effect.value {
             models::Value::Reflect(operation, operands) => Some((*operation, &operands[..])),

@@ -2,6 +2,7 @@
 // java: -Djava.awt.headless=true -Djavax.xml.parsers.SAXParserFactory=Conventions$Parsers Conventions
 import java.beans.BeanDescriptor;
 import java.beans.Introspector;
+import java.beans.PropertyDescriptor;
 import java.beans.PropertyEditorManager;
 import java.beans.PropertyEditorSupport;
 import java.beans.SimpleBeanInfo;
@@ -13,7 +14,11 @@ import javax.xml.parsers.SAXParser;
 import javax.xml.parsers.SAXParserFactory;
 
 public class Conventions {
-    public static class Colour {}
+    public static class Colour {
+        public int hue() { return 0; } // live
+
+        public void shift(int hue) {} // live
+    }
 
     public static class ColourBeanInfo extends SimpleBeanInfo {
         public BeanDescriptor getBeanDescriptor() { return null; } // live
@@ -51,6 +56,8 @@ public class Conventions {
 
     public static void main(String[] args) throws Exception {
         Introspector.getBeanInfo(Colour.class);
+        PropertyDescriptor hue = new PropertyDescriptor("hue", Colour.class, "hue", "shift");
+        hue.getWriteMethod().invoke(new Colour(), hue.getReadMethod().invoke(new Colour()));
         PropertyEditorManager.findEditor(Colour.class).setAsText("red");
         SAXParserFactory.newInstance().newSAXParser();
 

@@ -59,6 +59,18 @@ class Indirections {
     @Rated(Level.LOW)
     static class Film {}
 
+    enum Unit {
+        METRE;
+
+        Unit() {} // live
+    }
+
+    static class Limits {
+        static final Object MOST = most();
+
+        static Object most() { return 1; } // live
+    }
+
     interface Service {
         void serve();
     }
@@ -71,6 +83,9 @@ class Indirections {
         MethodHandles.Lookup lookup = MethodHandles.lookup();
         MethodHandle constant = lookup.findStatic(Indirections.class, "constant", MethodType.methodType(Object.class));
         ConstantBootstraps.invoke(lookup, "name", Object.class, constant);
+
+        ConstantBootstraps.enumConstant(lookup, "METRE", Unit.class);
+        ConstantBootstraps.getStaticFinal(lookup, "MOST", Object.class, Limits.class);
 
         ClassDesc owner = ClassDesc.of("Indirections$Described");
         MethodHandleDesc run = MethodHandleDesc.ofMethod(Kind.STATIC, owner, "run", MethodTypeDesc.ofDescriptor("()V"));

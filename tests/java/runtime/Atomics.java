@@ -26,11 +26,21 @@ class Atomics {
         void use() {} // live
     }
 
+    static class Computed {
+        void use() {} // live
+    }
+
+    static class Accumulated {
+        void use() {} // live
+    }
+
     final AtomicReference<Swapped> reference = new AtomicReference<>();
     final ConcurrentHashMap<String, Mapped> map = new ConcurrentHashMap<>();
     final ConcurrentLinkedQueue<Queued> queue = new ConcurrentLinkedQueue<>();
     final AtomicReferenceArray<Indexed> array = new AtomicReferenceArray<>(1);
     volatile Updated updated;
+    volatile Computed computed;
+    volatile Accumulated accumulated;
 
     void fill() {
         reference.compareAndSet(null, new Swapped());
@@ -38,6 +48,10 @@ class Atomics {
         queue.add(new Queued());
         array.set(0, new Indexed());
         AtomicReferenceFieldUpdater.newUpdater(Atomics.class, Updated.class, "updated").set(this, new Updated());
+        AtomicReferenceFieldUpdater.newUpdater(Atomics.class, Computed.class, "computed")
+            .updateAndGet(this, old -> new Computed());
+        AtomicReferenceFieldUpdater.newUpdater(Atomics.class, Accumulated.class, "accumulated")
+            .getAndAccumulate(this, new Accumulated(), (old, given) -> given);
     }
 
     void drain() {
@@ -46,6 +60,8 @@ class Atomics {
         queue.poll().use();
         array.get(0).use();
         updated.use();
+        computed.use();
+        accumulated.use();
     }
 
     public static void main(String[] args) {
