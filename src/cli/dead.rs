@@ -37,8 +37,8 @@ pub struct DeadArguments {
     /// Allow those in this file, one name or glob a line
     #[arg(long, value_name = "FILE")]
     allow_file: Vec<PathBuf>,
-    /// Print a list for --allow-file that allows all that is dead or uncertain now
-    #[arg(long, conflicts_with = "format")]
+    /// Print a list for --allow-file that allows all that is dead or uncertain now, apart from --allow
+    #[arg(long, conflicts_with_all = ["format", "allow_file"])]
     baseline: bool,
     #[command(flatten)]
     display: Display,

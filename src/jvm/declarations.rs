@@ -72,7 +72,7 @@ impl World<'_> {
     /// Whether the compiler wrote it, or would have. A lambda's body is flagged as synthetic, but is the programmer's.
     fn is_generated(&self, owner: Class, method: &Declaration, code: &[u8]) -> bool {
         let (classes, flags) = (&self.classes, self.classes.info(owner).flags);
-        let is_enum = classes.parent(owner) == Some(classes.core.enumeration);
+        let is_enum = classes.is_enum(owner);
         let is_record = classes.parent(owner).is_some_and(|parent| classes.info(parent).name == "java/lang/Record");
         let is_component = || classes.fields(owner).any(|field| classes.field(field).name == method.name);
         match (method.name, code) {

@@ -75,6 +75,7 @@ fn a_baseline_allows_what_is_dead_now_and_nothing_new() {
     let old = "class Empty  class A  method A.m { }  func main { var a: A  case a { x: A { } } }";
     printed(&format!("dead --baseline - -o {list}"), old);
     assert_eq!(std::fs::read_to_string(&list).unwrap(), "A.m\nEmpty\nmain\n");
+    assert_eq!(run(&format!("dead --baseline --allow-file {list} - -o {list}"), old).status, 2);
     let check = |program: &str| run(&format!("dead --check --strict --allow-file {list} -"), program).status;
     assert_eq!([check(old), check(&format!("{old}  method A.new_one {{ }}"))], [0, 1]);
 }

@@ -277,6 +277,10 @@ impl<'a> Hierarchy<'a> {
         self.field_owners[field.index()]
     }
 
+    pub fn is_enum(&self, class: Class) -> bool {
+        self.parent(class) == Some(self.core.enumeration)
+    }
+
     /// The members of a class that declares some.
     pub fn members_of_owner(&self, owner: Class) -> &Members<'a> {
         self.members(owner).expect("only class files declare members")

@@ -25,7 +25,7 @@ impl Builder<'_, '_> {
         let annotations = classes.all_defined().filter(|&class| is_own(class) && is_annotation(class));
         let elements = annotations.flat_map(|class| classes.methods(class));
         let types = elements.filter_map(|it| classes.type_of(classes.method(it).descriptor.strip_prefix("()")?)?.base);
-        for class in types.filter(|&it| is_own(it) && classes.descends(it, classes.core.enumeration)) {
+        for class in types.filter(|&it| is_own(it) && classes.is_enum(it)) {
             self.enum_constants(class);
         }
     }

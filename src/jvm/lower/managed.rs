@@ -21,7 +21,8 @@ impl Site<'_, '_, '_> {
             classes.info(class).name.ends_with("MBean") || remote.is_some_and(|it| classes.is_subtype(class, it))
         };
         let own = classes.all_defined().filter(|&class| !classes.in_jdk(class) && classes.info(class).is_interface());
-        let (open, others): (Vec<Class>, Vec<Class>) = own.partition(|&class| is_mx_bean(classes, class));
+        let (mut open, others): (Vec<Class>, Vec<Class>) = own.partition(|&class| is_mx_bean(classes, class));
+        open.extend(self.classes(2).named());
         for method in others.into_iter().filter(|&class| is_managed(class)).flat_map(|it| own_methods(classes, it)) {
             self.call_from_afar(method, object);
         }
@@ -56,7 +57,7 @@ impl Site<'_, '_, '_> {
         let classes = self.builder.classes;
         let constructors = self.builder.constructors(class).filter(|&it| classes.method(it).is(AccessFlags::PUBLIC));
         let methods = own_methods(classes, class).filter(|&method| converts(classes, method));
-        let constants = (classes.parent(class) == Some(classes.core.enumeration)).then_some(Stub::Values(class));
+        let constants = classes.is_enum(class).then_some(Stub::Values(class));
         for stub in constructors.map(Stub::Construct).chain(methods.map(Stub::Invoke)).chain(constants) {
             self.builder.call_stub(stub, held, held, self.result);
         }

@@ -74,15 +74,11 @@ impl Builder<'_, '_> {
         let realm = Realm::of(self.classes, host);
         self.note_adoption(host, class);
         // The JDK's literals are legion, and it constructs almost none of them.
-        if realm == Realm::Program || self.is_enum(class) || self.world.path.services().contains_key(name) {
+        if realm == Realm::Program || self.classes.is_enum(class) || self.world.path.services().contains_key(name) {
             self.run(Stub::Mention { class, realm, by_name: false });
         } else {
             self.run(Stub::Expose(class));
         }
-    }
-
-    fn is_enum(&self, class: Class) -> bool {
-        self.classes.parent(class) == Some(self.classes.core.enumeration)
     }
 
     pub(super) fn mention(&mut self, class: Class, realm: Realm, by_name: bool) {
@@ -102,7 +98,7 @@ impl Builder<'_, '_> {
             self.note_use(class, "");
         }
         let own_realm = Realm::of(classes, class);
-        if self.is_enum(class) {
+        if self.classes.is_enum(class) {
             self.offer(Subject::Enums(own_realm), Stub::Values(class));
         }
         for provider in self.providers(class) {

@@ -67,7 +67,7 @@ impl<'a> Builder<'_, 'a> {
         for initialiser in self.classes.inherited_initialisers(class) {
             self.call_once(initialiser, CallKind::Initialiser);
         }
-        if self.classes.parent(class) == Some(self.classes.core.enumeration) {
+        if self.classes.is_enum(class) {
             self.offer(Subject::Enums(Realm::of(self.classes, class)), Stub::Values(class));
         }
     }

@@ -4,35 +4,41 @@ use itertools::Itertools;
 
 use super::site::Site;
 use crate::jvm::classfile::AccessFlags;
-use crate::jvm::made::{Kind, Pattern, Query, Realm, Stub, Subject, Suspicion};
-use crate::jvm::models::Path;
-use crate::jvm::reflect::Point;
+use crate::jvm::made::{Kind, Pattern, Query, Realm, Stub, Subject};
 use crate::program::Class;
 
-impl<'a> Site<'_, '_, 'a> {
+impl Site<'_, '_, '_> {
     pub(super) fn find_special(&mut self) {
-        self.offer_undispatched(&self.point.clone(), self.operands);
+        let names = self.tracer.texts(&self.point, &self.operands[0]);
+        self.offer_undispatched(self.own_topic(), names);
     }
 
     /// The handle is traced to the same lookups as the method that it is made from.
     pub(super) fn make_special(&mut self) {
         let (lookups, is_open) = self.tracer.lookups(&self.point, &self.operands[0]);
-        lookups.into_iter().for_each(|(lookup, operands)| self.offer_undispatched(&lookup, operands));
-        if is_open && self.realm == Realm::Program {
-            self.offer_defaults(Subject::Methods(self.realm));
-            self.report_guess([Suspicion::Uses(Query::new(Kind::AnyMethod, Pattern::any()).into())]);
+        for (lookup, operands) in lookups {
+            let names = operands.get(1).map(|name| self.tracer.texts(&lookup, name)).unwrap_or_default();
+            self.offer_undispatched(lookup.site(), names);
+        }
+        if is_open {
+            self.offer_undispatched(Subject::Methods(self.realm), vec![Pattern::any()]);
         }
     }
 
-    fn offer_undispatched(&mut self, lookup: &Point<'a>, operands: &[Path]) {
-        let ([class, name, ..], Realm::Program) = (operands, self.realm) else { return };
-        let (found, classes) = (self.tracer.classes(lookup, class), self.builder.classes);
-        let named: Vec<Class> = found.named().flat_map(|class| classes.supertypes(class)).collect();
-        for query in self.tracer.texts(lookup, name).into_iter().map(|name| Query::new(Kind::AnyMethod, name)) {
-            let mut owners = named.clone();
-            if found.is_open() && query.is_blind() {
-                self.offer_defaults(lookup.site());
-            } else if found.is_open() {
+    /// Offers the methods of these names in and above the class that the handle calls from.
+    fn offer_undispatched(&mut self, subject: Subject, names: Vec<Pattern>) {
+        if self.realm == Realm::Jdk {
+            return;
+        }
+        let (caller, classes) = (self.classes(1), self.builder.classes);
+        let callers = caller.named().chain(caller.is_open().then_some(self.point.host));
+        let above: Vec<Class> = callers.flat_map(|class| classes.supertypes(class)).collect();
+        for query in names.into_iter().map(|name| Query::new(Kind::AnyMethod, name)) {
+            let mut owners = above.clone();
+            if query.is_blind() {
+                owners.retain(|&class| !classes.in_jdk(class));
+                self.offer_defaults(subject.clone());
+            } else if caller.is_open() {
                 owners.extend(classes.all_defined().filter(|&class| !classes.in_jdk(class)));
             }
             for owner in owners.into_iter().unique() {
@@ -41,8 +47,8 @@ impl<'a> Site<'_, '_, 'a> {
                     let (Stub::Invoke(method), true) = (stub, has_body) else { continue };
                     let exactly = Stub::InvokeExactly(method);
                     match classes.in_jdk(owner) {
-                        true => self.builder.offer(lookup.site(), exactly),
-                        false => self.builder.offer_once(Subject::Constructed(owner), lookup.site(), exactly),
+                        true => self.builder.offer(subject.clone(), exactly),
+                        false => self.builder.offer_once(Subject::Constructed(owner), subject.clone(), exactly),
                     }
                 }
             }

@@ -144,7 +144,7 @@ operations! {
     FindPublicMethod "find-public-method" 3;
     FindAnyMethod "find-any-method" 2;
     FindSpecial "find-special" 2;
-    MakeSpecial "make-special" 1;
+    MakeSpecial "make-special" 2;
     FindProperties "find-properties" 1;
     FindAccessors "find-accessors" 1;
     Beans "beans" 0;
@@ -155,7 +155,7 @@ operations! {
     Invoke "invoke" 3;
     InvokeHandle "invoke-handle" 2;
     InvokeDefault "invoke-default" 2;
-    Manage "manage" 2;
+    Manage "manage" 3;
     Access "access" 3;
     AccessMemory "access-memory" 2;
     Services "services" 1;

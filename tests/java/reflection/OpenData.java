@@ -14,6 +14,8 @@ class OpenData {
 
         public int getSize() { return 1; } // live
 
+        void fit() {} // live
+
         public int weigh() { return 2; } // dead from rta
     }
 
@@ -24,7 +26,7 @@ class OpenData {
 
         public List<Part> getParts() { return List.of(new Part()); } // live
 
-        public void setParts(List<Part> parts) {} // live
+        public void setParts(List<Part> parts) { parts.get(0).fit(); } // live
     }
 
     @MXBean
@@ -50,6 +52,14 @@ class OpenData {
         public void unmanaged() {} // dead from rta
     }
 
+    public static class Reading {
+        public int getValue() { return 1; } // live
+    }
+
+    public interface Meter {
+        Reading getReading();
+    }
+
     public static void main(String[] args) throws Exception {
         MBeanServer server = ManagementFactory.getPlatformMBeanServer();
         ObjectName store = new ObjectName("test:type=Store");
@@ -59,5 +69,9 @@ class OpenData {
         ObjectName lamp = new ObjectName("test:type=Lamp");
         server.registerMBean(new StandardMBean(new Lamp(), Switch.class), lamp);
         server.invoke(lamp, "flip", null, null);
+
+        ObjectName meter = new ObjectName("test:type=Meter");
+        server.registerMBean(new StandardMBean(Reading::new, Meter.class, true), meter);
+        server.getAttribute(meter, "Reading");
     }
 }

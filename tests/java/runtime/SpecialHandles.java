@@ -48,6 +48,28 @@ class SpecialHandles {
         }
     }
 
+    static class Top {
+        void named() {}
+
+        void kept() {} // live
+    }
+
+    static class Middle extends Top {
+        void named() {} // live
+    }
+
+    static class Bottom extends Middle {
+        void named() {}
+
+        void kept() {}
+
+        void callAbove() throws Throwable {
+            MethodHandles.Lookup lookup = MethodHandles.lookup();
+            lookup.findSpecial(Top.class, "named", methodType(void.class), Bottom.class).invoke(this);
+            lookup.unreflectSpecial(java.util.List.of(Top.class.getDeclaredMethod("kept")).get(0), Bottom.class).invoke(this);
+        }
+    }
+
     interface Greeter {
         default void greet() {} // live
     }
@@ -55,6 +77,7 @@ class SpecialHandles {
     public static void main(String[] args) throws Throwable {
         new Derived().callBase();
         new Lister().callAll();
+        new Bottom().callAbove();
 
         Class<?>[] interfaces = {Greeter.class};
         Object greeter = Proxy.newProxyInstance(Greeter.class.getClassLoader(), interfaces, (proxy, method, given) -> {
