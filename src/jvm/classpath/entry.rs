@@ -18,6 +18,8 @@ use crate::{Error, Result};
 /// Deflate takes at least two bits for 258 bytes.
 const BEST_RATIO: u64 = 1032;
 
+type Decompress = fn(&mut Decompressor, &[u8], &mut [u8]) -> Result<usize, libdeflater::DecompressionError>;
+
 /// A file that has been listed but not read.
 #[derive(Debug)]
 pub(super) struct Entry {
@@ -110,11 +112,7 @@ impl Entry {
         }
     }
 
-    fn inflate(
-        &self,
-        data: &[u8],
-        decompress: fn(&mut Decompressor, &[u8], &mut [u8]) -> Result<usize, libdeflater::DecompressionError>,
-    ) -> Result<Bytes, String> {
+    fn inflate(&self, data: &[u8], decompress: Decompress) -> Result<Bytes, String> {
         let wrong_size = || format!("corrupt: it does not inflate to the stated {} bytes", self.size);
         if self.size > data.len() as u64 * BEST_RATIO {
             return Err(wrong_size());
