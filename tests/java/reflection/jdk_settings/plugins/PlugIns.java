@@ -1,12 +1,10 @@
-// The JDK builds the classes that a program names in a property or registers with a security provider.
-import java.security.MessageDigest;
+package plugins;
+
 import java.security.MessageDigestSpi;
-import java.security.Provider;
 import javax.xml.parsers.SAXParser;
 import javax.xml.parsers.SAXParserFactory;
 
-@SuppressWarnings("serial")
-public class JdkSettings {
+public class PlugIns {
     public static class Digest extends MessageDigestSpi {
         protected void engineUpdate(byte input) {}
 
@@ -15,13 +13,6 @@ public class JdkSettings {
         protected byte[] engineDigest() { return new byte[0]; } // live
 
         protected void engineReset() {}
-    }
-
-    static class Algorithms extends Provider {
-        Algorithms() {
-            super("algorithms", "1", "one digest");
-            put("MessageDigest.Empty", "JdkSettings$Digest");
-        }
     }
 
     public static class Parsers extends SAXParserFactory {
@@ -34,11 +25,5 @@ public class JdkSettings {
 
     public static class Unnamed extends Parsers {
         public SAXParser newSAXParser() { return null; } // dead from rta
-    }
-
-    public static void main(String[] args) throws Exception {
-        MessageDigest.getInstance("Empty", new Algorithms()).digest();
-        System.setProperty("javax.xml.parsers.SAXParserFactory", "JdkSettings$Parsers");
-        SAXParserFactory.newInstance().newSAXParser();
     }
 }
