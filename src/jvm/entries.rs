@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::Options;
 use super::classfile::AccessFlags;
-use super::classpath::{ClassPath, Tier};
+use super::classpath::ClassPath;
 use super::link::{Among, Hierarchy, Signature};
 use crate::program::names::{listed, nearest, no_class};
 use crate::program::{Class, Field, Globs, Method};
@@ -71,7 +71,7 @@ impl Roots {
 
     fn add_api(&mut self, classes: &Hierarchy) {
         let mut shown = FxHashSet::default();
-        for class in application(classes) {
+        for class in classes.application() {
             let is_final = classes.info(class).flags.contains(AccessFlags::FINAL);
             let access = if is_final { AccessFlags::PUBLIC } else { AccessFlags::PUBLIC | AccessFlags::PROTECTED };
             let visible = |owner| classes.methods(owner).filter(move |&method| classes.method(method).is(access));
@@ -98,10 +98,6 @@ impl Roots {
     }
 }
 
-fn application(classes: &Hierarchy) -> impl Iterator<Item = Class> {
-    classes.all_defined().filter(|&class| classes.info(class).tier == Tier::Application)
-}
-
 /// The method that the launcher runs (JLS 12.1.4).
 fn main_of(classes: &Hierarchy, class: Class) -> Option<Method> {
     ["([Ljava/lang/String;)V", "()V"].into_iter().find_map(|descriptor| {
@@ -114,7 +110,8 @@ fn main_of(classes: &Hierarchy, class: Class) -> Option<Method> {
 
 /// The classes that declare a `main`. Those with the classic form hide the others.
 fn launchable(classes: &Hierarchy) -> Vec<(Class, Method)> {
-    let mut mains: Vec<_> = application(classes)
+    let mut mains: Vec<_> = classes
+        .application()
         .filter(|&class| classes.overloads(class, "main").next().is_some())
         .filter_map(|class| Some((class, main_of(classes, class)?)))
         .collect();
@@ -127,7 +124,7 @@ fn launchable(classes: &Hierarchy) -> Vec<(Class, Method)> {
 
 fn named_main(classes: &Hierarchy, name: &str) -> Result<(Class, Method)> {
     let Some(class) = classes.defined(&name.replace('.', "/")) else {
-        return Err(no_class(name, application(classes).map(|class| dotted(classes, class))));
+        return Err(no_class(name, classes.application().map(|class| dotted(classes, class))));
     };
     main_of(classes, class).map(|main| (class, main)).ok_or_else(|| {
         let others = launchable(classes).into_iter().map(|(class, _)| dotted(classes, class)).collect();
@@ -167,7 +164,7 @@ fn matching(classes: &Hierarchy, patterns: &[String]) -> Result<Vec<Method>> {
         return Ok(found);
     }
     let (set, mut used) = (Globs::new(&globs)?, vec![false; globs.len()]);
-    for method in classes.all_defined().filter(|&class| !classes.in_jdk(class)).flat_map(|it| classes.methods(it)) {
+    for method in classes.outside_jdk().flat_map(|it| classes.methods(it)) {
         let matches = set.for_method(&classes.method_name(method));
         found.extend((!matches.is_empty()).then_some(method));
         matches.into_iter().for_each(|glob| used[glob] = true);
@@ -191,7 +188,7 @@ fn named(classes: &Hierarchy, name: &str) -> Vec<Method> {
 }
 
 fn no_match(classes: &Hierarchy, pattern: &str) -> Error {
-    let names = application(classes).flat_map(|class| {
+    let names = classes.application().flat_map(|class| {
         classes.methods(class).map(move |method| format!("{}.{}", dotted(classes, class), classes.method(method).name))
     });
     let near = nearest(pattern.split(':').next().unwrap_or(pattern), names);

@@ -111,7 +111,7 @@ impl<'a> World<'a> {
             Kind::Proxy(_) => resolve()
                 .filter(|&method| self.classes.is_proxied(self.classes.owner(method), signature.name))
                 .map(Stub::Forward),
-            Kind::StandIn(above) if self.classes.info(*above).flags.contains(AccessFlags::ANNOTATION) => {
+            Kind::StandIn(above) if self.classes.is_annotation(*above) => {
                 self.classes.declared_method(*above, signature.name, signature.descriptor).map(Stub::Element)
             }
             Kind::StandIn(_) => {

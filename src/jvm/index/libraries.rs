@@ -27,7 +27,7 @@ pub fn dependency_of<'a>(classes: &Hierarchy<'a>, class: Class) -> Option<&'a st
 
 impl<'a> Acquaintances<'a> {
     pub(super) fn of(classes: &Hierarchy<'a>) -> Self {
-        let own: Vec<_> = classes.all_defined().filter(|&class| !classes.in_jdk(class)).collect();
+        let own: Vec<_> = classes.outside_jdk().collect();
         if own.iter().all(|&class| dependency_of(classes, class).is_none()) {
             return Self::default();
         }

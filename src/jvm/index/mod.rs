@@ -47,7 +47,7 @@ impl<'a> Index<'a> {
     /// Whether the program has a method's name as a string constant, or as a word in a resource.
     pub fn spells(&self, classes: &Hierarchy<'a>, name: &str) -> bool {
         let strings = self.strings.get_or_init(|| {
-            let own = classes.all_defined().filter(|&class| !classes.in_jdk(class));
+            let own = classes.outside_jdk();
             own.flat_map(|class| self.strings_of(classes, class)).collect()
         });
         strings.contains(name) || self.resources.words.contains(name)
@@ -83,7 +83,7 @@ impl<'a> Index<'a> {
     pub fn referrers(&self, classes: &Hierarchy<'a>, name: &'a str, descriptor: &'a str) -> &[Class] {
         let referrers = self.referrers.get_or_init(|| {
             let mut referrers = FxHashMap::<_, Vec<_>>::default();
-            for class in classes.all_defined().filter(|&class| !classes.in_jdk(class)) {
+            for class in classes.outside_jdk() {
                 for member in classes.members_of_owner(class).pool.members() {
                     let list = referrers.entry((member.name, member.descriptor)).or_default();
                     if list.last() != Some(&class) {

@@ -155,6 +155,15 @@ impl<'a> Hierarchy<'a> {
         (0..self.infos.len()).map(Class::at).filter(|&class| self.has_file(class))
     }
 
+    /// Those of the application and its dependencies.
+    pub fn outside_jdk(&self) -> impl Iterator<Item = Class> {
+        self.all_defined().filter(|&class| !self.in_jdk(class))
+    }
+
+    pub fn application(&self) -> impl Iterator<Item = Class> {
+        self.all_defined().filter(|&class| self.info(class).tier == Tier::Application)
+    }
+
     pub fn made_for(&self, purpose: Purpose) -> Option<Class> {
         let (Purpose::Lambda(host, _) | Purpose::Proxy(host) | Purpose::StandIn(host)) = purpose;
         self.note_read(host);
@@ -275,6 +284,10 @@ impl<'a> Hierarchy<'a> {
 
     pub fn field_owner(&self, field: Field) -> Class {
         self.field_owners[field.index()]
+    }
+
+    pub fn is_annotation(&self, class: Class) -> bool {
+        self.info(class).flags.contains(AccessFlags::ANNOTATION)
     }
 
     pub fn is_enum(&self, class: Class) -> bool {

@@ -1,7 +1,6 @@
 //! The objects that reflection returns for annotations.
 
 use super::builder::{Builder, Value};
-use crate::jvm::classfile::AccessFlags;
 use crate::jvm::classfile::descriptor::MethodType;
 use crate::jvm::classpath::Tier;
 use crate::jvm::link::{Purpose, Type};
@@ -11,7 +10,7 @@ use crate::program::{Class, Method};
 impl Builder<'_, '_> {
     pub(super) fn all_annotations(&mut self) -> Value {
         let classes = self.classes;
-        let own = classes.all_defined().filter(|&class| !classes.in_jdk(class));
+        let own = classes.outside_jdk();
         let instances: Vec<Value> = own.map(|class| self.annotation(class)).collect();
         self.parse_enum_elements();
         self.union(&instances)
@@ -20,18 +19,16 @@ impl Builder<'_, '_> {
     /// The JDK looks an annotation's enum constants up when it parses it, whether or not they are asked for.
     fn parse_enum_elements(&mut self) {
         let classes = self.classes;
-        let is_own = |class: Class| classes.info(class).tier == Tier::Application;
-        let is_annotation = |class: Class| classes.info(class).flags.contains(AccessFlags::ANNOTATION);
-        let annotations = classes.all_defined().filter(|&class| is_own(class) && is_annotation(class));
+        let annotations = classes.application().filter(|&class| classes.is_annotation(class));
         let elements = annotations.flat_map(|class| classes.methods(class));
         let types = elements.filter_map(|it| classes.type_of(classes.method(it).descriptor.strip_prefix("()")?)?.base);
-        for class in types.filter(|&it| is_own(it) && classes.is_enum(it)) {
+        for class in types.filter(|&it| classes.info(it).tier == Tier::Application && classes.is_enum(it)) {
             self.enum_constants(class);
         }
     }
 
     fn annotation(&mut self, class: Class) -> Value {
-        let is_annotation = self.classes.info(class).flags.contains(AccessFlags::ANNOTATION);
+        let is_annotation = self.classes.is_annotation(class);
         Some(self.allocate(self.classes.made_for(Purpose::StandIn(class)).filter(|_| is_annotation)?))
     }
 

@@ -16,7 +16,7 @@ impl Builder<'_, '_> {
     /// Offers what a lookup on an unknown class of the program may find, each member once its need is met.
     pub(super) fn search(&mut self, query: &Arc<Query>) {
         let (world, classes) = (self.world, self.classes);
-        let own: Vec<_> = classes.all_defined().filter(|&class| !classes.in_jdk(class)).collect();
+        let own: Vec<_> = classes.outside_jdk().collect();
         let guesses: Vec<_> =
             own.par_iter().with_min_len(256).map(|&class| query.guessed_members(world, class)).collect();
         for (class, guesses) in own.into_iter().zip(guesses) {

@@ -20,7 +20,7 @@ impl Site<'_, '_, '_> {
         let is_managed = |class: Class| {
             classes.info(class).name.ends_with("MBean") || remote.is_some_and(|it| classes.is_subtype(class, it))
         };
-        let own = classes.all_defined().filter(|&class| !classes.in_jdk(class) && classes.info(class).is_interface());
+        let own = classes.outside_jdk().filter(|&class| classes.info(class).is_interface());
         let (mut open, others): (Vec<Class>, Vec<Class>) = own.partition(|&class| is_mx_bean(classes, class));
         open.extend(self.classes(2).named());
         for method in others.into_iter().filter(|&class| is_managed(class)).flat_map(|it| own_methods(classes, it)) {

@@ -49,7 +49,7 @@ impl Site<'_, '_, '_> {
             return;
         }
         let classes = self.builder.classes;
-        for class in classes.all_defined().filter(|&class| !classes.in_jdk(class)) {
+        for class in classes.outside_jdk() {
             let mut constructors = self.builder.constructors(class).map(|it| classes.method(it));
             if constructors.any(|it| it.is(AccessFlags::PUBLIC) && it.descriptor == "()V") {
                 let mention = Stub::Mention { class, realm: Realm::Program, by_name: false };

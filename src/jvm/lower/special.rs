@@ -39,7 +39,7 @@ impl Site<'_, '_, '_> {
                 owners.retain(|&class| !classes.in_jdk(class));
                 self.offer_defaults(subject.clone());
             } else if caller.is_open() {
-                owners.extend(classes.all_defined().filter(|&class| !classes.in_jdk(class)));
+                owners.extend(classes.outside_jdk());
             }
             for owner in owners.into_iter().unique() {
                 for (stub, member) in query.members(classes, owner) {
